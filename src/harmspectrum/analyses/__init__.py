@@ -1,0 +1,1 @@
+"""Study tables in, result tables out."""

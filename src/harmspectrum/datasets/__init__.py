@@ -1,0 +1,1 @@
+"""Outside data: where it comes from, and how it becomes a study."""

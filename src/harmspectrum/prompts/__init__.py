@@ -1,0 +1,1 @@
+"""Building a prompt set: seeds, expansion, annotation, deduplication and curation."""

@@ -1,0 +1,1 @@
+"""Sources of ratings for a built prompt set."""

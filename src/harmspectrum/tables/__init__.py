@@ -1,0 +1,1 @@
+"""Schemas, readers of users' files, and Parquet with provenance."""
