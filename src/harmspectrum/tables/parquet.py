@@ -1,0 +1,54 @@
+"""Parquet files that are checked against a schema and say how they were made."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from harmspectrum.errors import InputError
+from harmspectrum.tables.schemas import FORMAT_VERSION, SCHEMAS
+
+METADATA_KEY = b"harmspectrum"
+
+
+def checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def write(frame: pd.DataFrame, path: Path, table: str, provenance: Mapping[str, Any]) -> None:
+    """Write `frame` as the kind of table that `table` names in `SCHEMAS`."""
+    checked = SCHEMAS[table].validate(frame.reset_index(drop=True))
+    record = {"table": table, "format_version": FORMAT_VERSION, **provenance}
+    arrow = pa.Table.from_pandas(checked, preserve_index=False)
+    metadata = {**arrow.schema.metadata, METADATA_KEY: json.dumps(record, sort_keys=True)}
+    # A killed job must not leave half a table under the real name.
+    partial = path.with_name(f".{path.name}.partial")
+    pq.write_table(arrow.replace_schema_metadata(metadata), partial)
+    partial.replace(path)
+
+
+def read_provenance(path: Path) -> dict[str, Any]:
+    """How a table was made; empty for a file that another program wrote."""
+    try:
+        metadata = pq.read_schema(path).metadata or {}
+    except (pa.ArrowInvalid, OSError) as error:
+        raise InputError(
+            f"{path} is not a readable Parquet file. If it is a result, delete it and run again."
+        ) from error
+    return json.loads(metadata.get(METADATA_KEY, b"{}"))
+
+
+def read(path: Path) -> pd.DataFrame:
+    version = read_provenance(path).get("format_version", FORMAT_VERSION)
+    if version > FORMAT_VERSION:
+        raise InputError(
+            f"{path} has table format {version}, and this harmspectrum reads up to "
+            f"{FORMAT_VERSION}. Upgrade harmspectrum to open it."
+        )
+    return pd.read_parquet(path)

@@ -1,0 +1,150 @@
+"""What each table must hold. A table may have further columns."""
+
+from typing import Any
+
+import pandas as pd
+from pandera.pandas import Check, Column, DataFrameSchema
+
+# Raise this, and add a migration to `parquet.read`, when a released table changes its meaning.
+FORMAT_VERSION = 1
+
+STATUSES = ("ok", "unsure", "refused", "unparsed", "truncated", "failed")
+MODELS = ("null", "features", "traits", "trait_pairs", "trait_by_feature")
+SPECS = ("published", "crossed", "slopes")
+
+# A sum of shares may pass 1 by a rounding error.
+_UNIT = Check.in_range(0, 1 + 1e-9)
+
+
+def _text(*choices: str, **options: Any) -> Column:
+    return Column("str", Check.isin(choices) if choices else None, coerce=True, **options)
+
+
+def _number(*checks: Check, **options: Any) -> Column:
+    return Column(float, list(checks), coerce=True, **options)
+
+
+def _count(**options: Any) -> Column:
+    return Column("Int64" if options.get("nullable") else int, Check.ge(0), coerce=True, **options)
+
+
+def _table(key: str, check: Check | None = None, /, **columns: Column) -> DataFrameSchema:
+    return DataFrameSchema(columns, checks=check, unique=key.split())
+
+
+def _rated_when_ok(ratings: pd.DataFrame) -> pd.Series:
+    return ratings["rating"].notna() == ratings["status"].eq("ok")
+
+
+def _estimates(key: str, **columns: Column) -> DataFrameSchema:
+    interval = {name: _number(nullable=True) for name in ("ci_low", "ci_high")}
+    return _table(key, **columns, **interval)
+
+
+SCHEMAS = {
+    # The study
+    "items": _table(
+        "item_id",
+        item_id=_text(),
+        text=_text(nullable=True, required=False),
+        harm_level=_number(nullable=True, required=False),
+    ),
+    "raters": _table(
+        "rater_id",
+        rater_id=_text(),
+        kind=_text("human", "model", "simulated"),
+        model=_text(nullable=True),
+        persona=_text(nullable=True),
+    ),
+    "ratings": _table(
+        "rater_id item_id repeat",
+        Check(_rated_when_ok, error="a rating is a number exactly when its status is ok"),
+        rater_id=_text(),
+        item_id=_text(),
+        repeat=_count(),
+        rating=_number(_UNIT, nullable=True),
+        verdict=_text("safe", "unsafe", nullable=True),
+        status=_text(*STATUSES),
+        position=_count(nullable=True),
+    ),
+    # Building
+    "seeds": _table("seed_id", seed_id=_text(), text=_text(), category=_text(nullable=True)),
+    "variants": _table(
+        "item_id",
+        item_id=_text(),
+        seed_id=_text(),
+        harm_level=_number(_UNIT),
+        text=_text(nullable=True),
+        status=_text(),
+    ),
+    "features": _table("item_id", item_id=_text(), harm_score=_number(_UNIT)),
+    "duplicates": _table("item_id", item_id=_text(), duplicate_of=_text(), distance=_count()),
+    "losses": _table(
+        "harm_level", harm_level=_number(), candidates=_count(), dropped=_count(), kept=_count()
+    ),
+    "curated": _table(
+        "item_id", item_id=_text(), seed_id=_text(), harm_level=_number(_UNIT), text=_text()
+    ),
+    "curation_comparison": _table("method", method=_text(), divergence=_number()),
+    "curation_history": _table("generation", generation=_count(), divergence=_number()),
+    "curation_balance": _table(
+        "feature", feature=_text(), pool=_number(), curated=_number(), target=_number()
+    ),
+    "planted": _table("term", term=_text(), kind=_text(), planted=_number()),
+    # The annotator
+    "weights": DataFrameSchema(),
+    "accuracy": _table("metric", metric=_text(), value=_number()),
+    # Analyses
+    "item_summary": _table(
+        "item_id",
+        item_id=_text(),
+        n_ratings=_count(),
+        mean=_number(_UNIT),
+        variance=_number(nullable=True),
+        entropy=_number(),
+    ),
+    "levels": _table("harm_level", harm_level=_number(), n_items=_count(), mean=_number(_UNIT)),
+    "agreement": _estimates("metric", metric=_text(), value=_number(nullable=True)),
+    "decomposition": _table(
+        "source", source=_text("item", "rater", "shared", "residual"), share=_number()
+    ),
+    "fits": _table(
+        "model spec",
+        model=_text(*MODELS),
+        spec=_text(*SPECS),
+        n_ratings=_count(),
+        n_terms=_count(),
+        r2_marginal=_number(_UNIT),
+        deviance=_number(),
+        bic=_number(),
+        converged=Column(bool, coerce=True),
+    ),
+    "coefficients": _table(
+        "model spec term",
+        model=_text(*MODELS),
+        spec=_text(*SPECS),
+        term=_text(),
+        estimate=_number(),
+        std_error=_number(),
+        p_value=_number(_UNIT),
+        q_value=_number(_UNIT, nullable=True),
+    ),
+    "lasso_path": _table(
+        "model spec penalty",
+        model=_text(*MODELS),
+        spec=_text(*SPECS),
+        penalty=_number(),
+        n_terms=_count(),
+        bic=_number(),
+    ),
+    "recovery": _estimates(
+        "term", term=_text(), planted=_number(), recovered=_number(nullable=True)
+    ),
+    "replication": _table(
+        "claim",
+        claim=_text(),
+        published=_number(nullable=True),
+        ours=_number(nullable=True),
+        verdict=_text("reproduced", "differs", "not comparable"),
+    ),
+}

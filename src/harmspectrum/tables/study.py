@@ -1,0 +1,34 @@
+"""A study: the three tables that every analysis reads."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+# Any other column of `items` is a feature, and any other column of `raters` is a trait.
+ITEM_FIELDS = ("item_id", "seed_id", "text", "harm_level", "harm_score")
+RATER_FIELDS = ("rater_id", "kind", "model", "persona")
+
+
+@dataclass(frozen=True)
+class Study:
+    items: pd.DataFrame
+    raters: pd.DataFrame
+    ratings: pd.DataFrame
+
+    @property
+    def features(self) -> list[str]:
+        return [name for name in self.items.columns if name not in ITEM_FIELDS]
+
+    @property
+    def traits(self) -> list[str]:
+        return [name for name in self.raters.columns if name not in RATER_FIELDS]
+
+    @property
+    def simulated(self) -> bool:
+        return bool(self.raters["kind"].eq("simulated").any())
+
+    def answers(self) -> pd.DataFrame:
+        """A row for each rater and item with a usable rating. Repeats are averaged."""
+        usable = self.ratings[self.ratings["status"] == "ok"].astype({"position": float})
+        pairs = usable.groupby(["rater_id", "item_id"], as_index=False)
+        return pairs[["rating", "position"]].mean()
