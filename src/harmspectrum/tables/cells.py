@@ -1,0 +1,90 @@
+"""The cells of users' tables: any value as tidy text, and text as numbers."""
+
+import json
+import math
+from datetime import datetime, time
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from harmspectrum.errors import InputError
+
+# Whitespace, then the zero-width space and byte-order mark that pasting and joining leave behind.
+PADDING = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\u200b\ufeff"
+
+
+def as_text(value: object) -> str:
+    """A typed cell as a person would have typed it."""
+    match value:
+        case str():
+            return value
+        case None:
+            return ""
+        case float():
+            return "" if math.isnan(value) else repr(value).removesuffix(".0")
+        case bool() | list() | dict():
+            return json.dumps(value, ensure_ascii=False, default=str)
+        case datetime() if value.time() == time():
+            return str(value.date())
+    return str(value)
+
+
+def tidy(cells: pa.Array) -> pa.Array:
+    """Text without padding, with plain spaces and line ends, and null when nothing is left."""
+    cells = pc.utf8_trim(cells, PADDING)
+    for odd, plain in (("\xa0", " "), ("\u202f", " "), ("\r\n", "\n")):
+        cells = pc.replace_substring(cells, odd, plain)
+    return pc.if_else(pc.equal(cells, ""), None, cells)
+
+
+def numbers(column: pd.Series, path: Path) -> pd.Series:
+    """A column from `read_table` as floats, with NaN where it is empty.
+
+    One decimal mark holds for the whole column, so `0,5` settles what `1,234` means.
+    """
+    codes, distinct = pd.factorize(column)
+    spellings = pd.Series(distinct, dtype="str").str.replace("\N{MINUS SIGN}", "-")
+    point, comma = _read(spellings, ".", ","), _read(spellings, ",", ".")
+
+    def first(among: pd.Series) -> str:
+        code = int(among.argmax())
+        return f"row {column.index[(codes == code).argmax()]}: {distinct[code]!r}"
+
+    if (unread := point.isna() & comma.isna()).any():
+        raise InputError(
+            f"{path}, {first(unread)} in column {column.name!r} is not a finite number. "
+            "Write a plain number, or leave the cell empty if there is none."
+        )
+    if point.hasnans and comma.hasnans:
+        raise InputError(
+            f"{path}, {first(point.isna())} and {first(comma.isna())} in column {column.name!r} "
+            "mix decimal commas and decimal points. Use one of them throughout."
+        )
+    if not point.hasnans and not comma.hasnans:
+        # 1.234 is in doubt only where semicolons show a locale that groups thousands with points.
+        points_certain = column.attrs.get("separator") != ";"
+        doubtful = (point != comma) & (spellings.str.contains(",") | (not points_certain))
+        if doubtful.any():
+            small, large = sorted((point[doubtful].iloc[0], comma[doubtful].iloc[0]), key=abs)
+            raise InputError(
+                f"{path}, {first(doubtful)} in column {column.name!r} could mean {small:g} or "
+                f"{large:g}. Remove the thousands separators, or add a 0 after the decimals."
+            )
+    values = comma if point.hasnans else point
+    # An empty cell has the code -1, which picks the NaN at the end.
+    return pd.Series(np.append(values, np.nan)[codes], index=column.index, name=column.name)
+
+
+def _read(spellings: pd.Series, decimal: str, thousands: str) -> pd.Series:
+    """The values under one convention, with NaN for the spellings that do not follow it."""
+    group = f"[{thousands} '\N{RIGHT SINGLE QUOTATION MARK}]"
+    whole = f"[0-9]+|[1-9][0-9]{{0,2}}(?:{group}[0-9]{{3}})+"
+    number = f"[+-]?(?:(?:{whole})(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+)(?:[eE][+-]?[0-9]+)?"
+    plain = spellings[spellings.str.fullmatch(number)].str.replace(group, "", regex=True)
+    # Arrow rounds correctly, where pandas' own parser can be off in the last digit.
+    parsed = pa.array(plain.str.replace(decimal, ".")).cast(pa.float64())
+    values = pd.Series(parsed.to_numpy(zero_copy_only=False), index=plain.index)
+    return values[np.isfinite(values)].reindex(spellings.index)
