@@ -1,8 +1,9 @@
 """The cells of users' tables: any value as tidy text, and text as numbers."""
 
 import json
-import math
-from datetime import datetime, time
+from collections.abc import Sequence
+from contextlib import suppress
+from decimal import Decimal
 from pathlib import Path
 
 import numpy as np
@@ -14,30 +15,47 @@ from harmspectrum.errors import InputError
 
 # Whitespace, then the zero-width space and byte-order mark that pasting and joining leave behind.
 PADDING = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\u200b\ufeff"
+TEXT = pa.large_string()
+# Whole numbers are written out in full while they fit in 64 bits, as they may be ids.
+WHOLE_BELOW = 9e18
 
 
 def as_text(value: object) -> str:
     """A typed cell as a person would have typed it."""
-    match value:
-        case str():
-            return value
-        case None:
+    if isinstance(value, str):
+        return value
+    if isinstance(value, float | Decimal):
+        if value != value:
             return ""
-        case float():
-            return "" if math.isnan(value) else repr(value).removesuffix(".0")
-        case bool() | list() | dict():
-            return json.dumps(value, ensure_ascii=False, default=str)
-        case datetime() if value.time() == time():
-            return str(value.date())
-    return str(value)
+        return str(int(value) if -WHOLE_BELOW < value < WHOLE_BELOW and value % 1 == 0 else value)
+    if isinstance(value, bool | list | dict):
+        return json.dumps(value, ensure_ascii=False, default=str)
+    return "" if value is None else str(value)
 
 
-def tidy(cells: pa.Array) -> pa.Array:
+def column_as_text(values: pa.Array) -> pa.Array:
+    """`as_text` for a whole column, at Arrow's speed for the common types."""
+    if pa.types.is_dictionary(values.type):
+        return column_as_text(values.dictionary).take(values.indices)
+    if values.type in (pa.float32(), pa.float64()):
+        whole = pc.and_(pc.equal(pc.floor(values), values), pc.less(pc.abs(values), WHOLE_BELOW))
+        digits = values.cast(pa.int64(), safe=False).cast(TEXT)
+        return pc.if_else(pc.is_nan(values), None, pc.if_else(whole, digits, values.cast(TEXT)))
+    if pa.types.is_integer(values.type) or values.type in (pa.string(), TEXT):
+        return values.cast(TEXT)
+    with suppress(pa.ArrowInvalid):
+        # Older writers store text as bytes.
+        if values.type in (pa.binary(), pa.large_binary()):
+            return values.cast(TEXT)
+    return pa.array(map(as_text, values.to_pylist()), TEXT)
+
+
+def tidy(cells: Sequence[str] | pa.Array) -> pa.Array:
     """Text without padding, with plain spaces and line ends, and null when nothing is left."""
-    cells = pc.utf8_trim(cells, PADDING)
-    for odd, plain in (("\xa0", " "), ("\u202f", " "), ("\r\n", "\n")):
-        cells = pc.replace_substring(cells, odd, plain)
-    return pc.if_else(pc.equal(cells, ""), None, cells)
+    text = pc.utf8_trim(pa.array(cells, TEXT), PADDING)
+    for odd, plain in (("\xa0", " "), ("\u202f", " "), ("\r\n", "\n"), ("\r", "\n")):
+        text = pc.replace_substring(text, odd, plain)
+    return pc.if_else(pc.equal(text, ""), None, text)
 
 
 def numbers(column: pd.Series, path: Path) -> pd.Series:
@@ -65,13 +83,14 @@ def numbers(column: pd.Series, path: Path) -> pd.Series:
         )
     if not point.hasnans and not comma.hasnans:
         # 1.234 is in doubt only where semicolons show a locale that groups thousands with points.
-        points_certain = column.attrs.get("separator") != ";"
-        doubtful = (point != comma) & (spellings.str.contains(",") | (not points_certain))
+        marks = "[,.]" if column.attrs.get("separator") == ";" else ","
+        doubtful = (point != comma) & spellings.str.contains(marks)
         if doubtful.any():
-            small, large = sorted((point[doubtful].iloc[0], comma[doubtful].iloc[0]), key=abs)
+            readings = sorted((point[doubtful].iloc[0], comma[doubtful].iloc[0]), key=abs)
             raise InputError(
-                f"{path}, {first(doubtful)} in column {column.name!r} could mean {small:g} or "
-                f"{large:g}. Remove the thousands separators, or add a 0 after the decimals."
+                f"{path}, {first(doubtful)} in column {column.name!r} could mean "
+                f"{' or '.join(map(as_text, readings))}. "
+                "Remove the thousands separators, or add a 0 after the decimals."
             )
     values = comma if point.hasnans else point
     # An empty cell has the code -1, which picks the NaN at the end.

@@ -3,9 +3,11 @@
 import logging
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from difflib import get_close_matches
+from itertools import islice
 
 from harmspectrum.errors import InputError, listing, suggestion
 from harmspectrum.tables.cells import PADDING
@@ -27,62 +29,80 @@ def find_columns(columns: Iterable[str], wanted: Iterable[str]) -> dict[str, str
     return {by_key[key]: name for name in wanted if (key := column_key(name)) in by_key}
 
 
+def check_names(names: Sequence[str], required: Sequence[str], place: str) -> None:
+    """Refuse column names that repeat, or that lack a required one."""
+    named = [name for name in names if name]
+    if missing := _missing(named, required):
+        others = [name for name in named if name not in find_columns(named, required)]
+        raise InputError(
+            f"{place}: no column is named {missing[0]!r}. "
+            f"{suggestion(missing[0], others or named)} "
+            f"Rename or add columns so that the header has {listing(missing)}."
+        )
+    counts = Counter(map(column_key, named))
+    if repeated := [name for name in named if counts[column_key(name)] > 1]:
+        raise InputError(
+            f"{place}: the header repeats a name ({listing(repeated)}). "
+            "Rename or delete one of these columns."
+        )
+
+
 @dataclass(frozen=True)
 class Header:
     """The row that names the columns, or the best attempt at one."""
 
-    row: int
     cells: list[str]
-    missing: list[str]
     above: list[list[str]]
+    missing: list[str]
+
+    @property
+    def row(self) -> int:
+        return len(self.above) + 1
 
     @property
     def names(self) -> list[str]:
-        """A gap before the last name is a column too: R and pandas leave their index unnamed."""
-        last = max((place for place, cell in enumerate(self.cells, 1) if cell), default=0)
-        return [cell or f"column {place}" for place, cell in enumerate(self.cells[:last], 1)]
+        """Up to the last name. An earlier one may be blank, as R and pandas leave their index."""
+        return self.cells[: max(at for at, cell in enumerate(self.cells, 1) if cell)]
 
     @property
-    def rank(self) -> tuple[float, ...]:
-        """Lowest for the first complete header. Among incomplete ones, for the widest."""
-        if self.missing:
-            return len(self.missing), -_filled(self.cells), self.row
-        return 0, self.row, -len(self.cells)
+    def rank(self) -> tuple[int, ...]:
+        """Lowest for the first complete header, or else for the row that was meant as one."""
+        like_a_title = (
+            bool(self.missing)
+            and _filled(self.cells) == 1
+            and not get_close_matches(self.missing[0].casefold(), [column_key(self.names[-1])])
+        )
+        return len(self.missing), like_a_title, self.row, -len(self.cells)
 
 
-def find_header(rows: Iterable[Sequence[str]], required: Sequence[str]) -> Header:
-    """The first row that holds the required columns, or else the one that comes nearest."""
-    top = [[cell.strip(PADDING) for cell in row] for row in rows]
-    attempts = [
-        Header(number, cells, _missing(cells, required), top[: number - 1])
-        for number, cells in enumerate(top, 1)
+def find_header(rows: Iterable[Sequence[str]], required: Sequence[str]) -> Header | None:
+    """The first row that holds the required columns, or the nearest. None if all are empty."""
+    top = [[cell.strip(PADDING) for cell in row] for row in islice(rows, SEARCHED_ROWS)]
+    attempts = (
+        Header(cells, top[:at], _missing(cells, required))
+        for at, cells in enumerate(top)
         if any(cells)
-    ]
-    return min(attempts, key=lambda header: header.rank, default=Header(10**9, [], ["?"] * 999, []))
+    )
+    return min(attempts, key=lambda header: header.rank, default=None)
 
 
-def check_header(header: Header, path: Path) -> None:
-    """Refuse a header that lacks a column, names one twice or has data above it."""
-    names, place = header.names, f"{path}, row {header.row}"
-    if not names:
-        raise InputError(f"{path} is empty. Give it a row of column names, then the data.")
-    if header.missing:
+def check_title(header: Header, place: str) -> None:
+    """Say what is skipped above the header, and refuse if it looks like data."""
+    titles = [row for row in header.above if any(row)]
+    width = _filled(header.cells)
+    # In a narrow table a title fills a row as data would, so allow it a few lines.
+    if sum(_filled(row) >= width for row in titles) > (1 if width > 2 else 3):
         raise InputError(
-            f"{place}: no column is named {header.missing[0]!r}. "
-            f"{suggestion(header.missing[0], names)} The header must name "
-            f"{listing(header.missing)}, within the first {SEARCHED_ROWS} rows."
+            f"{place}: the {len(titles)} rows above this header look like data. "
+            "Move the header above them, or delete them."
         )
-    keys = [column_key(name) for name in names]
-    if twice := [name for name, key in zip(names, keys, strict=True) if keys.count(key) > 1]:
-        raise InputError(
-            f"{place}: the column names {listing(twice)} repeat. Rename or delete one."
-        )
-    if titles := [row for row in header.above if any(row)]:
-        log.warning("%s: read as the header, and the %d rows above as a title.", place, len(titles))
+    if titles:
+        skipped = listing(" ".join(filter(None, row)) for row in titles)
+        log.warning("%s is the header. Skipped above it, as a title: %s.", place, skipped)
 
 
 def _missing(cells: Sequence[str], required: Sequence[str]) -> list[str]:
-    keys = set(map(column_key, cells))
+    keys = {column_key(cell) for cell in cells if cell}
     return [name for name in required if column_key(name) not in keys]
 
 

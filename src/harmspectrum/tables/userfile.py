@@ -1,65 +1,106 @@
 """The one reader of users' tables: every cell as text, under the row number that they see."""
 
-import csv
 import gzip
-import io
-import json
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+import re
+import zlib
+from collections.abc import Sequence
 from pathlib import Path
+from xml.etree.ElementTree import ParseError
+from zipfile import BadZipFile
 
 import pandas as pd
 import pyarrow as pa
-import pyarrow.parquet as pq
-from charset_normalizer import from_bytes
-from python_calamine import CalamineWorkbook
+from python_calamine import CalamineError
 
 from harmspectrum.errors import InputError
-from harmspectrum.tables.cells import as_text, numbers, tidy
-from harmspectrum.tables.header import SEARCHED_ROWS, check_header, find_columns, find_header
+from harmspectrum.tables import formats
+from harmspectrum.tables.cells import PADDING, numbers
+from harmspectrum.tables.header import find_columns
 
 __all__ = ["find_columns", "numbers", "read_table"]
 
+UNNAMED = "unnamed column"
+DAMAGE = (
+    OSError,
+    EOFError,
+    UnicodeError,
+    zlib.error,
+    BadZipFile,
+    ParseError,
+    CalamineError,
+    pa.ArrowException,
+)
+
 
 def read_table(path: Path, required: Sequence[str], optional: Sequence[str] = ()) -> pd.DataFrame:
-    """A CSV, TSV, Excel, JSON Lines or Parquet file, gzipped or not, as stripped text."""
+    """A CSV, TSV, Excel, JSON Lines or Parquet file, gzipped or not, of up to 500 MB.
+
+    Every column is kept, and those asked for take the spelling asked for. A cell is stripped text,
+    or missing when empty; `numbers` converts a column. The index is the row that a spreadsheet
+    shows, the line in JSON Lines, and the record, from 1, in Parquet. Only empty rows and a title
+    above the header are left out.
+    """
     try:
-        data = path.read_bytes()
+        cells, first_row, separator = _parse(_load(path), required, path)
+    except DAMAGE as error:
+        raise InputError(f"{path} is damaged ({error}). Save or download it again.") from error
+    table = _without_blanks(cells, first_row)
+    if table.empty:
+        raise InputError(f"{path} has column names but no rows. Add the data below them.")
+    table = table.rename(columns=find_columns(table.columns, [*optional, *required]))
+    _check_single_header(table, path)
+    # Columns inherit this, which tells `numbers` whether 1.234 is in doubt.
+    table.attrs["separator"] = separator
+    return table
+
+
+def _load(path: Path) -> bytes:
+    try:
+        file = path.open("rb")
     except OSError as error:
-        raise InputError(f"{path} cannot be read: {error.strerror}. Check the path.") from error
-    rows = _rows(gzip.decompress(data) if data[:2] == b"\x1f\x8b" else data, required)
-    header = find_header(rows[:SEARCHED_ROWS], required)
-    check_header(header, path)
-    names, body = header.names, rows[header.row :]
-    for number, row in enumerate(body, header.row + 1):
-        if "".join(row[len(names) :]).strip():
-            raise InputError(f"{path}, row {number} has more cells than the header. Quote them.")
-    columns = {
-        name: tidy(pa.array([row[at] if at < len(row) else "" for row in body], pa.string()))
-        for at, name in enumerate(names)
-    }
-    table = pa.table(columns).to_pandas().rename(index=lambda at: at + header.row + 1)
-    return table.dropna(how="all").rename(columns=find_columns(names, [*required, *optional]))
+        raise InputError(f"{path} cannot be opened ({error.strerror}). Check the path.") from error
+    with file:
+        formats.check_size(path.stat().st_size, path)
+        stream = gzip.open(file) if file.peek().startswith(b"\x1f\x8b") else file  # noqa: SIM115
+        data = stream.read(formats.MAX_BYTES + 1)
+    formats.check_size(len(data), path)
+    return data
 
 
-def _rows(data: bytes, required: Sequence[str]) -> list[list[str]]:
-    if data.startswith(b"PK\x03\x04"):
-        sheet = CalamineWorkbook.from_filelike(io.BytesIO(data)).get_sheet_by_index(0)
-        return [list(map(as_text, row)) for row in sheet.to_python(skip_empty_area=False)]
-    if data.startswith(b"PAR1"):
-        return _records(pq.read_table(io.BytesIO(data)).to_pylist())
-    text = str(from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best())
-    if text.startswith("{"):
-        return _records(json.loads(line) for line in io.StringIO(text) if line.strip())
-
-    def split(mark: str) -> Iterator[list[str]]:
-        return csv.reader(io.StringIO(text, newline=None), delimiter=mark)
-
-    mark = min("\x1f,;\t", key=lambda m: find_header(islice(split(m), 50), required).rank)
-    return list(split(mark))
+def _parse(data: bytes, required: Sequence[str], path: Path) -> tuple[pa.Table, int, str]:
+    """The content decides the format, since files get renamed."""
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        return *formats.read_workbook(data, required, path), ""
+    if data.startswith(b"PAR1\x15"):
+        return formats.read_parquet(data, required, path), 1, ""
+    text = formats.open_text(data, path)
+    is_json = re.match(r'\s*(\[\s*)?\{\s*"', text.read(1000))
+    text.seek(0)
+    if is_json:
+        return formats.read_json_lines(text, required, path), 1, ""
+    return formats.read_delimited(text, required, path)
 
 
-def _records(records: Iterable[dict]) -> list[list[str]]:
-    rows = list(records)
-    names = list({name: None for row in rows for name in row})
-    return [names, *([as_text(row.get(name)) for name in names] for row in rows)]
+def _without_blanks(cells: pa.Table, first_row: int) -> pd.DataFrame:
+    """Drop the empty rows, and the columns with neither a name nor content."""
+    names = [name.strip(PADDING) for name in cells.column_names]
+    kept = [at for at, name in enumerate(names) if name or cells[at].null_count < len(cells)]
+    labels = [names[at] or f"{UNNAMED} {at + 1}" for at in kept]
+    table = cells.select(kept).rename_columns(labels).to_pandas()
+    table.index += first_row
+    return table.dropna(how="all")
+
+
+def _check_single_header(table: pd.DataFrame, path: Path) -> None:
+    """Refuse the header among the data, where joining files leaves it, perhaps in a new order."""
+    names = [name for name in table.columns if not name.startswith(UNNAMED)]
+    # Arrow narrows a million rows down to the few that are worth matching by name.
+    spellings = {re.sub(r"[\s_]", "", name.lower()) for name in names}
+    squeezed = table[names[0]].str.lower().str.replace(r"[\s_]", "", regex=True)
+    suspects = table[squeezed.isin(spellings)]
+    for number, row in suspects[names].iterrows():
+        if len(find_columns(row.dropna(), names)) == len(names):
+            raise InputError(
+                f"{path}, row {number} repeats the header. Delete it, and check that the rows "
+                "below it have their columns in the same order as those above."
+            )
