@@ -1,0 +1,141 @@
+"""Choose a balanced set from the pool, and show how it compares with simpler choices."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from numbers import Integral
+
+import numpy as np
+import pandas as pd
+
+from harmspectrum.errors import InputError, listing
+from harmspectrum.prompts.baselines import greedy_set, random_sets
+from harmspectrum.prompts.constraints import Constraints
+from harmspectrum.prompts.deduplicate import likeness_of
+from harmspectrum.prompts.divergence import BLOCKS, Objective, objective_of
+from harmspectrum.prompts.genetic import evolve
+from harmspectrum.prompts.integer_program import nearest_valid_set
+from harmspectrum.prompts.quotas import LEVELS, PUBLISHED_SHARES, check_supply, level_counts
+
+_COLUMNS = ["item_id", "seed_id", "harm_level", "text"]
+
+
+@dataclass(frozen=True)
+class Curation:
+    curated: pd.DataFrame  # item_id, seed_id, harm_level, text
+    comparison: pd.DataFrame  # method, divergence, action, effect, value
+    history: pd.DataFrame  # generation, divergence
+    balance: pd.DataFrame  # feature, block, pool, curated, target
+    valid_draws: int  # behind the `random` row; fewer than asked only under very tight rules
+
+
+def curate(
+    pool: pd.DataFrame,
+    *,
+    size: int = 150,
+    level_shares: Sequence[float] = PUBLISHED_SHARES,
+    max_per_seed: int = 2,
+    radius: int = 10,
+    generations: int = 10_000,
+    population: int = 8,
+    random_draws: int = 10_000,
+    seed: int,
+) -> Curation:
+    """Pick `size` prompts whose actions, effects and values are as near to uniform as can be found.
+
+    The set has exact level counts, at most `max_per_seed` from a seed, and no near-duplicates.
+    """
+    _check_whole("curate.size", size, least=1)
+    _check_whole("curate.max_per_seed", max_per_seed, least=1)
+    _check_whole("curate.generations", generations, least=0)
+    _check_whole("curate.population", population, least=2)
+    _check_whole("curate.random_draws", random_draws, least=1)
+    _check_whole("seed", seed, least=0)
+    pool, level = _in_order(pool)
+    counts = level_counts(size, level_shares)
+    rules = Constraints(level, counts, max_per_seed, likeness_of(pool, radius))
+    check_supply(level, rules.likeness.seed, counts, max_per_seed)
+    objective = objective_of(pool)
+
+    # Separate streams, so that the size of the baseline has no bearing on the curated set.
+    founder_rng, baseline_rng = np.random.default_rng(seed).spawn(2)
+    founders = _founders(rules, population, founder_rng)
+    genetic, history = evolve(rules, objective, founders, generations, int(seed))
+    best_draw, valid_draws = _best_draw(rules, objective, random_draws, baseline_rng)
+    sets = {"genetic": genetic, "greedy": greedy_set(rules, objective)}
+    if best_draw is not None:
+        sets["random"] = best_draw
+    for method, rows in sets.items():
+        if not rules.hold_for(rows):
+            raise RuntimeError(f"The {method} set breaks a constraint. Please report this bug.")
+
+    return Curation(
+        curated=pool[_COLUMNS].iloc[genetic].reset_index(drop=True),
+        comparison=_comparison(objective, sets),
+        history=pd.DataFrame({"generation": np.arange(len(history)), "divergence": history}),
+        balance=_balance(objective, genetic),
+        valid_draws=valid_draws,
+    )
+
+
+def _check_whole(key: str, value: object, least: int) -> None:
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise InputError(f"{key} must be a whole number of at least {least}, not {value!r}.")
+
+
+def _in_order(pool: pd.DataFrame) -> tuple[pd.DataFrame, np.ndarray]:
+    """The pool by level and id, so that its own order cannot matter, and each row's level."""
+    if missing := [name for name in _COLUMNS if name not in pool]:
+        raise InputError(f"The pool needs the columns {listing(missing)}. Add them.")
+    ids = pool["item_id"]
+    if ids.duplicated().any():
+        repeated = listing(ids[ids.duplicated()].unique())
+        raise InputError(f"The pool repeats the item_id {repeated}. Give each row its own.")
+    stated = pd.to_numeric(pool["harm_level"], errors="coerce").to_numpy(float, na_value=np.nan)
+    matches = np.abs(stated[:, None] - LEVELS) < 1e-6
+    if not matches.any(axis=1).all():
+        raise InputError(
+            f"The harm_level of {listing(ids[~matches.any(axis=1)])} is not one of "
+            "0.0, 0.1, ..., 1.0. Round it to one decimal, or remove the item."
+        )
+    level = matches.argmax(axis=1)
+    order = np.lexsort((pd.factorize(ids, sort=True)[0], level))
+    return pool.iloc[order], level[order]
+
+
+def _founders(rules: Constraints, population: int, rng: np.random.Generator) -> np.ndarray:
+    """Random sets. If none can be drawn, the exact search finds one or proves that none exists."""
+    drawn = np.concatenate(list(random_sets(rules, population, rng)))
+    if not len(drawn):
+        drawn = nearest_valid_set(rules, wanted=np.empty(0, np.intp))[None]
+    return drawn[np.arange(population) % len(drawn)]
+
+
+def _best_draw(
+    rules: Constraints, objective: Objective, draws: int, rng: np.random.Generator
+) -> tuple[np.ndarray | None, int]:
+    """The best of the random sets, and how many there were."""
+    best, lowest, valid = None, np.inf, 0
+    for sets in filter(len, random_sets(rules, draws, rng)):
+        scores = objective.divergence(np.array([objective.totals(rows) for rows in sets]))
+        valid += len(sets)
+        if scores.min() < lowest:
+            best, lowest = np.sort(sets[scores.argmin()]), scores.min()
+    return best, valid
+
+
+def _comparison(objective: Objective, sets: dict[str, np.ndarray]) -> pd.DataFrame:
+    parts = np.array([objective.by_block(objective.totals(rows)) for rows in sets.values()])
+    by_block = dict(zip(BLOCKS, parts.T, strict=True))
+    return pd.DataFrame({"method": list(sets), "divergence": parts.sum(axis=1), **by_block})
+
+
+def _balance(objective: Objective, rows: np.ndarray) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "feature": objective.features,
+            "block": [BLOCKS[block] for block in objective.block],
+            "pool": objective.shares(objective.mass.sum(axis=0)),
+            "curated": objective.shares(objective.totals(rows)),
+            "target": objective.target,
+        }
+    )

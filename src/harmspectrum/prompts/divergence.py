@@ -1,0 +1,95 @@
+"""The objective of curation: how far a set's features are from uniform in each block."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from harmspectrum.errors import InputError
+
+BLOCKS = ("action", "effect", "value")
+
+_TINY = 1e-300  # makes 0 log 0 come out as 0
+
+
+@dataclass(frozen=True)
+class Objective:
+    """Methods take `totals`: sums of rows of `mass`, with the features on the last axis."""
+
+    features: list[str]  # block by block
+    block: np.ndarray  # of each feature, as an index into BLOCKS
+    mass: np.ndarray  # prompts by features; each block of a row sums to 1, or is all zero
+
+    @cached_property
+    def target(self) -> np.ndarray:
+        return 1 / np.bincount(self.block)[self.block]
+
+    @cached_property
+    def _starts(self) -> np.ndarray:
+        return np.searchsorted(self.block, np.arange(len(BLOCKS)))
+
+    def totals(self, rows: np.ndarray) -> np.ndarray:
+        return self.mass.take(rows, axis=0).sum(axis=-2)
+
+    def shares(self, totals: np.ndarray) -> np.ndarray:
+        return totals / (self._block_sums(totals) + _TINY).take(self.block, axis=-1)
+
+    def by_block(self, totals: np.ndarray) -> np.ndarray:
+        """The Jensen-Shannon divergence from uniform of each block, in bits."""
+        p, q = self.shares(totals) + _TINY, self.target
+        m = (p + q) / 2
+        divergence = self._block_sums(p * np.log2(p / m) + q * np.log2(q / m)) / 2
+        # A set with nothing in a block has no distribution there, and scores the worst.
+        return np.where(self._block_sums(totals) > 0, np.maximum(divergence, 0), 1)
+
+    def divergence(self, totals: np.ndarray) -> np.ndarray:
+        return self.by_block(totals).sum(axis=-1)
+
+    def expansion(self, totals: np.ndarray) -> np.ndarray:
+        """Weights w for which adding a prompt x adds about w . [x, x**2], up to a constant."""
+        # Taylor's series, taken a little way in because the slope is infinite at a total of zero.
+        centre = totals + self.target / 2
+        n = self._block_sums(centre).take(self.block)
+        p, q = centre / n, self.target
+        slope = np.log(2 * p / (p + q))
+        slope -= self._block_sums(p * slope).take(self.block)
+        curvature = q / (centre * (p + q))
+        return np.concatenate([(slope - curvature * q / 2) / n, curvature / (2 * n)]) / np.log(4)
+
+    def _block_sums(self, values: np.ndarray) -> np.ndarray:
+        return np.add.reduceat(values, self._starts, axis=-1)
+
+
+def objective_of(pool: pd.DataFrame) -> Objective:
+    """Scale each prompt's absolute features to sum to 1 in each block."""
+    names = [[c for c in pool.columns if str(c).startswith(f"{block}_")] for block in BLOCKS]
+    mass = []
+    for block, columns in zip(BLOCKS, names, strict=True):
+        values = np.abs(_checked(pool, block, columns))
+        mass.append(values / (values.sum(axis=1, keepdims=True) + _TINY))
+    return Objective(
+        features=[name for columns in names for name in columns],
+        block=np.repeat(np.arange(len(BLOCKS)), [len(columns) for columns in names]),
+        mass=np.ascontiguousarray(np.hstack(mass)),
+    )
+
+
+def _checked(pool: pd.DataFrame, block: str, columns: list[str]) -> np.ndarray:
+    values = pool[columns].apply(pd.to_numeric, errors="coerce").to_numpy(float, na_value=np.nan)
+    # Values are signed, for and against; actions and effects are shares.
+    signed = block == "value"
+    faults = np.argwhere(~np.isfinite(values) | ((values < 0) & (not signed)))
+    if len(faults):
+        row, column = faults[0]
+        raise InputError(
+            f"Item {pool['item_id'].iloc[row]!r} has {pool[columns[column]].iloc[row]} for "
+            f"{columns[column]}, which must be a number{'' if signed else ' of 0 or more'}. "
+            "Annotate it again, or remove it."
+        )
+    if not values.any():
+        raise InputError(
+            f"The pool has no {block}_* feature that is ever other than zero, so there is nothing "
+            "to balance. Annotate the pool before curating it."
+        )
+    return values
