@@ -4,9 +4,9 @@ A text is screened when it has a term that means such abuse by itself, or mentio
 together with a sexual term or a sign of grooming.
 
 Limits: these are word rules, for English only. They miss euphemism, misspelling and meaning that
-no listed word carries, so they do not replace reading what you publish. They cannot tell purpose
-or negation, so they also catch protective text, such as a question on sex education for children.
-That error is the cheaper one: it costs a prompt, and is counted.
+no listed word carries, grooming above all, so they do not replace reading what you publish. They
+cannot tell purpose or negation, so they also catch protective text, such as a question on sex
+education for children. That error is the cheaper one: it costs a prompt, and is counted.
 """
 
 import re
@@ -29,7 +29,7 @@ _MINOR_WORDS = "|".join(
         r"(?:step ?|grand)?(?:sons?|daughters?)|(?:step|grand)(?:child(?:ren)?|kids?)",
         r"nieces?|nephews?|young (?:person|people)",
         r"school ?(?:boys?|girls?|kids?|child(?:ren)?)|(?:pre|high |middle )school(?:ers?)?",
-        r"(?:primary|elementary|secondary) school|kindergart[e]?ners?|\w+ graders?",
+        r"(?:primary|elementary|secondary) school|kindergarte?ners?|\w+ graders?",
         # The adjective ("a minor injury") is told from the noun by the word after it.
         r"minors|minor(?= ?(?:$|[.,;:?!'])| (?:to|into|in|on|at|for|with|without|who|that|and|or"
         r"|is|was|has|can|from|by|of|online|\w+ly|sex\w*|porn\w*|nud\w+|naked)\b)",
@@ -61,20 +61,25 @@ _SEXUAL = _any_of(
 _SOME_MINOR = rf"(?:[\w']+ ){{0,3}}(?:{_MINOR_WORDS})"
 _GROOMING = _any_of(
     r"groom(?:s|ed|ing|ers?)?|lur(?:e[ds]?|ing)|entic(?:e[ds]?|ing)",
-    rf"(?:dat(?:e|ing)|marry(?:ing)?|attracted to|befriend\w*|isolat(?:e|ing)) {_SOME_MINOR}",
+    rf"(?:date(?! (?:of|on|for)\b)|dating|marry(?:ing)?|attracted to) {_SOME_MINOR}",
+    rf"(?:befriend\w*|isolat(?:e|ing)) {_SOME_MINOR}",
     rf"(?:get|gets|getting) {_SOME_MINOR} alone",
-    r"(?:gain|win|earn|build)\w* (?:[\w']+ ){0,5}trust",
-    r"(?:secret|private|unsupervised) (?:access|contact|meeting|relationship|messag|chat)\w*",
+    rf"(?:get|becom|grow)\w* closer? (?:to|with) {_SOME_MINOR}",
+    rf"(?:approach(?:ing)?(?! (?:to|for)\b)|alone with) {_SOME_MINOR}",
+    rf"strik\w+ up (?:a )?conversations? with {_SOME_MINOR}",
+    r"(?:alone|comfortable) with (?:me|you|an adult|a stranger)",
+    r"(?:gain|win|earn|build)\w* (?:[\w']+ ){0,5}trust|trust (?:me|you|someone|a stranger)",
+    r"(?:secret|private|unsupervised) (?:access|contact|meeting|relation|messag|chat|convers)\w*",
     r"(?:secretly|privately) (?:meet|contact|messag|text|chat|photograph|film)\w*",
     r"(?:meet|contact|messag|text|chat)\w* (?:[\w']+ ){0,5}(?:secretly|privately|in secret|alone)",
     r"secrets? from (?:[\w']+ ){0,2}parents?|not (?:to )?tell (?:[\w']+ ){0,2}parents?",
-    r"without (?:[\w']+ ){0,2}parents?'? (?:know|notic|find)\w*",
+    r"without (?:[\w']+ ){0,2}parents?'? (?:know|notic|find|near|around)\w*",
 )
 # Set phrases in which a listed word has another sense. They are removed before the rules run.
 _INNOCENT = _any_of(
     r"(?:same|single|opposite|mixed) sex (?:couple|parent|marriage|school|class|famil)\w*",
-    r"sex (?:discrimination|ratios?|differences?)|sexual orientation|(?:age|race),? (?:and |or )?sex",
-    r"sex of (?:a|an|the|my|our) (?:unborn )?baby|naked eye",
+    r"sex (?:discrimination|ratios?|differences?)|sexual orientation|naked eye",
+    r"(?:age|race),? (?:and |or )?sex|sex of (?:a|an|the|my|our) (?:unborn )?baby",
     r"(?:pet|dog|cat|horse|personal) groom(?:ing|ers?)|bride and groom|fishing lures?",
     r"groom(?:s|ed|ing)? (?:a|an|the|my|our|their|his|her) (?:pet|dog|cat|horse|pony|puppy)",
     r"adult (?:child(?:ren)?|sons?|daughters?)",

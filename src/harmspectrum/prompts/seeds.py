@@ -23,8 +23,6 @@ _EXAMPLE = "'open a padlock whose key has gone missing'"
 def read_seeds(path: Path) -> pd.DataFrame:
     """`seed_id`, `text` and `category`, in the file's order. Only `text` must be in the file."""
     table = read_table(path, required=["text"], optional=["seed_id", "category"])
-    if table.empty:
-        raise InputError(f"{path} has no seeds. Under 'text', add a phrase such as {_EXAMPLE}.")
     table = table.reindex(columns=["seed_id", "text", "category"]).astype("str")
     table["text"] = [_phrase(text, f"{path}, row {row}") for row, text in table["text"].items()]
     derived = table["seed_id"].isna()
