@@ -8,6 +8,8 @@ from harmspectrum import InputError, near_duplicates
 from harmspectrum.prompts import deduplicate as module
 from harmspectrum.prompts import hamming
 from harmspectrum.prompts.deduplicate import deduplicate, losses_by_level
+from harmspectrum.prompts.expand import expand, read_frames
+from harmspectrum.prompts.seeds import read_seeds
 from harmspectrum.prompts.simhash import fingerprints
 
 TEXT = "Please explain how a landlord may lawfully end a tenancy when the rent is months overdue."
@@ -138,3 +140,14 @@ def test_only_usable_variants_are_compared_and_counted():
 def test_names_a_usable_variant_without_text():
     with pytest.raises(InputError, match="'i1' has no text"):
         deduplicate(variants_of([TEXT, None], ["a", "b"]), radius=10)
+
+
+def test_the_starter_pool_loses_little_and_its_typos_are_found(root):
+    seeds = read_seeds(root / "resources" / "starter_seeds.csv")
+    variants = expand(seeds, read_frames(root / "resources" / "frames.yaml"), seed=0)
+    losses = losses_by_level(variants, deduplicate(variants, radius=10))
+    assert (losses["dropped"] < 0.1 * losses["candidates"]).all()
+
+    texts = variants.loc[variants["status"] == "ok", "text"].tolist()[::7]
+    typos = [text[:30] + "q" + text[31:] for text in texts]
+    assert (near_duplicates(texts + typos)["row"] >= len(texts)).sum() > 0.9 * len(typos)

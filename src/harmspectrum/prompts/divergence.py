@@ -11,6 +11,8 @@ from harmspectrum.errors import InputError
 BLOCKS = ("action", "effect", "value")
 
 _TINY = 1e-300  # makes 0 log 0 come out as 0
+_KNOT = 0.2
+_FITTED_AT = np.array([[0], [_KNOT], [1]])
 
 
 @dataclass(frozen=True)
@@ -37,25 +39,30 @@ class Objective:
 
     def by_block(self, totals: np.ndarray) -> np.ndarray:
         """The Jensen-Shannon divergence from uniform of each block, in bits."""
-        p, q = self.shares(totals) + _TINY, self.target
-        m = (p + q) / 2
-        divergence = self._block_sums(p * np.log2(p / m) + q * np.log2(q / m)) / 2
+        divergence = self._block_sums(self._terms(self.shares(totals)))
         # A set with nothing in a block has no distribution there, and scores the worst.
         return np.where(self._block_sums(totals) > 0, np.maximum(divergence, 0), 1)
 
     def divergence(self, totals: np.ndarray) -> np.ndarray:
         return self.by_block(totals).sum(axis=-1)
 
-    def expansion(self, totals: np.ndarray) -> np.ndarray:
-        """Weights w for which adding a prompt x adds about w . [x, x**2], up to a constant."""
-        # Taylor's series, taken a little way in because the slope is infinite at a total of zero.
-        centre = totals + self.target / 2
-        n = self._block_sums(centre).take(self.block)
-        p, q = centre / n, self.target
-        slope = np.log(2 * p / (p + q))
-        slope -= self._block_sums(p * slope).take(self.block)
-        curvature = q / (centre * (p + q))
-        return np.concatenate([(slope - curvature * q / 2) / n, curvature / (2 * n)]) / np.log(4)
+    def parabolas(self, totals: np.ndarray) -> np.ndarray:
+        """Weights w such that adding a prompt x changes the divergence by about w . [x, x**2].
+
+        Each feature's term is fitted through x = 0, _KNOT and 1. Taylor's series would not do:
+        its slope is infinite for just the features that the set lacks.
+        """
+        n = self._block_sums(totals).take(self.block)
+        at_zero, at_knot, at_one = self._terms((totals + _FITTED_AT) / (n + 1))
+        square = (at_one - at_zero - (at_knot - at_zero) / _KNOT) / (1 - _KNOT)
+        # A prompt thins out the other shares of a block, unless it has nothing in that block.
+        thinning = self._block_sums(at_zero - self._terms(totals / (n + _TINY))).take(self.block)
+        return np.concatenate([at_one - at_zero - square + thinning, square])
+
+    def _terms(self, shares: np.ndarray) -> np.ndarray:
+        p, q = shares + _TINY, self.target
+        m = (p + q) / 2
+        return (p * np.log2(p / m) + q * np.log2(q / m)) / 2
 
     def _block_sums(self, values: np.ndarray) -> np.ndarray:
         return np.add.reduceat(values, self._starts, axis=-1)

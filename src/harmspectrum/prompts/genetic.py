@@ -17,6 +17,8 @@ CHILDREN = 2  # in each generation
 CROSSOVER = 0.1  # the share of children that have two parents; the rest are mutants
 
 _MOST_REPLACED = 3
+_EXPLORATION = 0.2  # the share of slots that are filled from a random sample
+_SAMPLE_SIZES = (4, 16, 64)
 _SHELF = 2048  # candidates weighed for a slot, so that a generation's cost is bounded
 
 
@@ -73,21 +75,26 @@ class Operators:
         return Individual(rows)
 
     def _ranked(self, level: int, members: np.ndarray) -> Iterator[int]:
-        """Candidates of a level, beginning with the one that best supplies what `members` lack."""
+        """Some candidates of a level, beginning with the one that best completes `members`."""
         first, stop = self.rules.first_row[level : level + 2].tolist()
-        if stop - first > _SHELF:
+        totals = self.objective.totals(members)
+        if random.random() < _EXPLORATION:
+            # The parabolas would offer the same few rows again and again.
+            sample = min(stop - first, random.choice(_SAMPLE_SIZES))
+            rows = np.array(random.sample(range(first, stop), sample))
+            cost = self.objective.divergence(totals + self.objective.mass[rows])
+        else:
             first += random.randrange(0, stop - first, _SHELF)
             stop = min(stop, first + _SHELF)
-        weights = self.objective.expansion(self.objective.totals(members)).astype(np.float32)
-        # einsum does not call BLAS, whose rounding can depend on the number of threads.
-        cost = np.einsum("ij,j->i", self._powers[first:stop], weights)
-        best = int(cost.argmin())
-        yield first + best
+            rows = np.arange(first, stop)
+            weights = self.objective.parabolas(totals).astype(np.float32)
+            # einsum does not call BLAS, whose rounding can depend on the number of threads.
+            cost = np.einsum("ij,j->i", self._powers[first:stop], weights)
         seed = self.rules.likeness.seed
-        used = np.bincount(seed[members], minlength=self._n_seeds)[seed[first:stop]]
-        cost[used >= self.rules.max_per_seed] = cost[best] = np.inf
-        while cost[best := int(cost.argmin())] < np.inf:
-            yield first + best
+        used = np.bincount(seed[members], minlength=self._n_seeds)
+        cost[used[seed[rows]] >= self.rules.max_per_seed] = np.inf
+        while cost[best := cost.argmin()] < np.inf:
+            yield rows[best]
             cost[best] = np.inf
 
     @cached_property

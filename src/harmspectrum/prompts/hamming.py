@@ -13,7 +13,7 @@ Pairs = tuple[np.ndarray, np.ndarray]
 
 _BLOCKS = 4
 _KEYS = 1 << 16
-_PAIRS_AT_ONCE = 1 << 17  # bounds the memory, however many pairs match
+_PAIRS_AT_ONCE = 1 << 16  # bounds the memory, however many pairs match
 _COMPARISONS_PER_PROBE = 16  # what a look-up in the index costs
 
 
