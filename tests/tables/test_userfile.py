@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import random
 from datetime import date
 from decimal import Decimal
 
@@ -125,11 +126,50 @@ def test_one_column_keeps_its_commas(save):
 
 def test_rows_are_numbered_as_in_a_spreadsheet_across_batches(save, monkeypatch):
     monkeypatch.setattr(formats, "BATCH_ROWS", 2)
-    table = read_table(save('a,b\r\n"two\r\nlines",1\r\n\r\n\r\n\r\nx,2\r\n'), ["a"])
+    table = read_table(save('a,b,\r\n"two\r\nlines",1\r\n\r\n\r\n\r\nx,2\r\n'), ["a"])
     assert table["a"].to_dict() == {2: "two\nlines", 6: "x"}
     table = read_table(save('{"a": 1}\n\n\n\n{"b": [1, "é"], "a": true}\n{"b": NaN}'), ["a"])
     assert list(table.index) == [1, 5]
     assert cells(table) == [["1", None], ["true", '[1, "é"]']]
+
+
+def test_the_fast_and_the_careful_reading_agree(save, monkeypatch):
+    def outcome(content):
+        try:
+            return read_table(save(content), ["a"]).to_csv()
+        except InputError as error:
+            return str(error)
+
+    rng = random.Random(0)
+    pieces = ["x", "", " é ", '"p,q"', '"l\r\nm"', '""', '"""q"""', '" "'] * 5 + ['"', "\n", ","]
+    contents = [
+        "\n".join([head, *(",".join(rng.choices(pieces, k=width)) for _ in range(3))])
+        for head, width in [("a", 1), ("a,b", 2), ("Title,,\n\n,a,b", 3)] * 60
+    ]
+    fast = list(map(outcome, contents))
+    monkeypatch.setattr(formats, "_read_regular", lambda *_: None)
+    assert list(map(outcome, contents)) == fast
+
+
+def test_words_for_totals_can_be_data(save):
+    assert len(read_table(save("text\nkind\nmean\n"), ["text"])) == 2
+    assert len(read_table(save("text,rating\nmean,1\nmean,2\n"), ["text"])) == 2
+
+
+def test_json_keeps_every_digit_of_an_id(save):
+    ids = [2**53 + 1, 2**70]
+    lines = [json.dumps({"a": number, "b": number}) for number in ids] + ['{"b": 0.5}']
+    expected = [*([str(number)] * 2 for number in ids), [None, "0.5"]]
+    assert cells(read_table(save("\n".join(lines)), ["a"])) == expected
+
+
+def test_json_keeps_dates_as_written(save):
+    assert cells(read_table(save('{"a": "2020-01-02T03:04"}'), ["a"])) == [["2020-01-02T03:04"]]
+
+
+def test_json_lines_take_no_title(save):
+    with pytest.raises(InputError, match="row 1 is not JSON Lines"):
+        read_table(save('# seeds\n{"text": "a"}', "seeds.jsonl"), ["text"])
 
 
 def test_a_skipped_title_is_reported(save, caplog):
@@ -186,12 +226,15 @@ FAULTS = {
     "shift into an empty cell": ("text,id\nb, c,\na,1\n", "row 2 has 3 cells"),
     "unclosed quote": ('text\na\n"b\nc\n', "row 3: a cell opens with a quote"),
     "quote closed by a later row": ('text,id\n"a,1\n"b",2\n', "row 2: a cell opens with a quote"),
+    "totals": ("text,r1,r2\na,1,2\nb,3,4\nTotal,4,6\n", "row 4: 'Total' looks like a footer"),
+    "code block": ("```csv\ntext\na\n```\n", "row 4: '```' looks like a footer"),
     "empty": ("", "is empty"),
     "blank": ("\ufeff\n \n", "is empty"),
     "header only": ("text,id\n,\n", "no rows"),
     "binary": (bytes(range(256)), "damaged"),
     "utf-16 without its mark": ("text\na\n".encode("utf-16-le"), "Save it as CSV in UTF-8"),
     "broken line": ('{"text": "a"}\n{"text": "b\n', "row 2 is not JSON Lines"),
+    "two objects on a line": ('{"text": "a"}{"text": "b"}', "row 1 is not JSON Lines"),
     "json array": ('[{"text": "a"}]', "row 1 is not JSON Lines"),
     "repeated key": ('{"text": "a", "text": "b"}', "row 1 .*a key is repeated"),
     "missing key": ('{"txt": "a"}', "Did you mean 'txt'"),

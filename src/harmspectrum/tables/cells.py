@@ -52,10 +52,12 @@ def column_as_text(values: pa.Array) -> pa.Array:
 
 def tidy(cells: Sequence[str] | pa.Array) -> pa.Array:
     """Text without padding, with plain spaces and line ends, and null when nothing is left."""
-    text = pc.utf8_trim(pa.array(cells, TEXT), PADDING)
-    for odd, plain in (("\xa0", " "), ("\u202f", " "), ("\r\n", "\n"), ("\r", "\n")):
-        text = pc.replace_substring(text, odd, plain)
-    return pc.if_else(pc.equal(text, ""), None, text)
+    # Ids, traits and ratings repeat, so each distinct value is tidied once.
+    encoded = pa.array(cells, TEXT).dictionary_encode()
+    text = pc.utf8_trim(encoded.dictionary, PADDING)
+    for odd, plain in (("[\xa0\u202f]", " "), ("\r\n?", "\n")):
+        text = pc.replace_substring_regex(text, odd, plain)
+    return pc.if_else(pc.equal(text, ""), None, text).take(encoded.indices)
 
 
 def numbers(column: pd.Series, path: Path) -> pd.Series:

@@ -13,13 +13,16 @@ from xml.etree import ElementTree
 from zipfile import ZipFile
 
 import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv as pa_csv
+import pyarrow.json as pa_json
 import pyarrow.parquet as pq
 from charset_normalizer import from_bytes
 from python_calamine import CalamineSheet, CalamineWorkbook
 
 from harmspectrum.errors import InputError, listing
 from harmspectrum.tables.cells import PADDING, TEXT, as_text, column_as_text, tidy
-from harmspectrum.tables.header import SEARCHED_ROWS, Header, check_names, check_title, find_header
+from harmspectrum.tables.header import SEARCHED_ROWS, Header, check_header, check_names, find_header
 
 MAX_BYTES = 500_000_000
 MAX_CELL = 10_000_000
@@ -61,9 +64,9 @@ def open_text(data: bytes, path: Path) -> TextIO:
 def read_delimited(text: TextIO, required: Sequence[str], path: Path) -> tuple[pa.Table, int, str]:
     """CSV and its kin. Also gives the separator: the one under which the header appears."""
     csv.field_size_limit(MAX_CELL)
-    top = text.readlines(1_000_000)
+    top = list(islice(text, 10_000))
     separators = SEPARATORS
-    if top and (declared := re.fullmatch(r'"?sep=(.)"?[\s,;]*', top[0], re.IGNORECASE)):
+    if top and (declared := re.fullmatch(r'"?sep=([^"\n])"?[\s,;]*', top[0], re.IGNORECASE)):
         separators, top[0] = declared[1], "\n"
     headers = {
         mark: header
@@ -73,16 +76,51 @@ def read_delimited(text: TextIO, required: Sequence[str], path: Path) -> tuple[p
     if not headers:
         raise _no_header(path)
     mark = min(headers, key=lambda mark: headers[mark].rank)
-    rows = _split(chain(top, text), mark, path, strict=True)
-    return _below(headers[mark], rows, required, path), headers[mark].row + 1, mark
+    header = headers[mark]
+    check_header(header, required, path)
+    if (table := _read_regular(text, header, mark)) is None:
+        text.seek(0)
+        lines = chain(top, islice(text, len(top), None))
+        table = _below(header, _split(lines, mark, path, strict=True), path)
+    return table, header.row + 1, mark
+
+
+def _read_regular(text: TextIO, header: Header, mark: str) -> pa.Table | None:
+    """Arrow's faster reading, if every row has the header's width and every quote is in place.
+
+    Arrow lets a stray quote swallow rows and cannot place a fault, so `_split` does the rest.
+    """
+    if mark not in SEPARATORS or header.cells != header.names:
+        return None
+    text.seek(0)
+    utf8 = pa.BufferOutputStream()
+    while block := text.read(1_000_000):
+        utf8.write(block.encode())
+    content = utf8.getvalue()
+    cell = f'(?:"(?:[^"]|"")*"|[^"{mark}\\n]*)'
+    offsets = pa.array([0, content.size], pa.int64()).buffers()[1]
+    whole = pa.Array.from_buffers(pa.large_binary(), 1, [None, offsets, content])
+    if not pc.match_substring_regex(whole, f"^{cell}(?:[{mark}\\n]{cell})*$")[0].as_py():
+        return None
+    places = [str(at) for at in range(len(header.names))]
+    try:
+        batches = pa_csv.open_csv(
+            content,
+            pa_csv.ReadOptions(column_names=places, use_threads=False),
+            pa_csv.ParseOptions(delimiter=mark, newlines_in_values=True, ignore_empty_lines=False),
+            pa_csv.ConvertOptions(column_types=dict.fromkeys(places, TEXT)),
+        )
+        tidied = [pa.table(list(map(tidy, batch.columns)), header.names) for batch in batches]
+    except pa.ArrowInvalid:
+        return None
+    return pa.concat_tables(tidied).slice(header.row)
 
 
 def _split(lines: Iterable[str], mark: str, path: Path, strict: bool) -> Iterator[list[str]]:
     # An odd run of quotes ends a cell. The csv module takes no stray space after it.
     padded = re.compile(rf'(?<!")("(?:"")*) +(?={re.escape(mark)}|$)')
-    unpadded = (
-        padded.sub(r"\1", line.replace("\xa0", " ")) if '"' in line else line for line in lines
-    )
+    spaced = (line.replace("\xa0", " ") for line in lines)
+    unpadded = (padded.sub(r"\1", line) if '" ' in line else line for line in spaced)
     done = 0
     try:
         for row in csv.reader(unpadded, delimiter=mark, skipinitialspace=True, strict=strict):
@@ -114,9 +152,10 @@ def read_workbook(data: bytes, required: Sequence[str], path: Path) -> tuple[pa.
             "Join them, or save the right one as a file of its own."
         )
     header, sheet = min(found, key=lambda pair: pair[0].rank)
+    check_header(header, required, path)
     if archive and "xl/workbook.xml" in archive.namelist():
         _check_formulas(archive, sheet.name, path)
-    return _below(header, _sheet_rows(sheet), required, path), header.row + 1
+    return _below(header, _sheet_rows(sheet), path), header.row + 1
 
 
 def _sheet_rows(sheet: CalamineSheet) -> Iterator[list[str]]:
@@ -155,13 +194,9 @@ def _check_formulas(archive: ZipFile, sheet: str, path: Path) -> None:
         )
 
 
-def _below(
-    header: Header, rows: Iterable[list[str]], required: Sequence[str], path: Path
-) -> pa.Table:
+def _below(header: Header, rows: Iterable[list[str]], path: Path) -> pa.Table:
     """The rows under the header, the empty ones too, so that their numbers hold."""
-    names, place = header.names, f"{path}, row {header.row}"
-    check_names(names, required, place)
-    check_title(header, place)
+    names = header.names
     fitted = _fit(islice(rows, header.row, None), header, path)
     chunks: list[list[pa.Array]] = [[] for _ in names]
     while cells := list(chain.from_iterable(islice(fitted, BATCH_ROWS))):
@@ -194,12 +229,18 @@ def _fit(rows: Iterable[list[str]], header: Header, path: Path) -> Iterator[list
 
 def read_json_lines(text: TextIO, required: Sequence[str], path: Path) -> pa.Table:
     """An object on each line. A key that a line lacks is an empty cell."""
-    records, batches = _records(text, path), []
-    while batch := list(islice(records, BATCH_ROWS)):
-        keys = dict.fromkeys(chain.from_iterable(batch))
-        columns = {key: tidy([as_text(record.get(key)) for record in batch]) for key in keys}
-        # Starting from a column keeps the length of a batch of blank lines.
-        batches.append(pa.table({"\0": pa.nulls(len(batch))} | columns).drop_columns("\0"))
+    batches: list[pa.Table] = []
+    while lines := list(islice(text, BATCH_ROWS)):
+        columns = _regular_json(lines)
+        if columns is None:
+            records = list(_records(lines, len(batches) * BATCH_ROWS + 1, path))
+            keys = dict.fromkeys(chain.from_iterable(records))
+            columns = {key: [as_text(record.get(key)) for record in records] for key in keys}
+        # A batch of blank lines has no columns, but its length must count.
+        batch = pa.table([pa.nulls(len(lines))], [""]).select([])
+        for key, cells in columns.items():
+            batch = batch.append_column(key, tidy(cells))
+        batches.append(batch)
     table = pa.concat_tables(batches, promote_options="default")
     if not table.column_names:
         raise _no_header(path)
@@ -207,14 +248,32 @@ def read_json_lines(text: TextIO, required: Sequence[str], path: Path) -> pa.Tab
     return table
 
 
-def _records(lines: Iterable[str], path: Path) -> Iterator[dict[str, object]]:
+def _regular_json(lines: Sequence[str]) -> dict[str, pa.Array] | None:
+    """Arrow's faster reading, unless it skips a line, rewrites a date or rounds a long id."""
+    if not all(line.startswith("{") for line in lines):
+        return None
+    try:
+        table = pa_json.read_json(pa.BufferReader("".join(lines).encode()))
+    except pa.ArrowInvalid:
+        return None
+    exact = all(
+        column.type in (pa.string(), pa.int64(), pa.bool_(), pa.null())
+        or (column.type == pa.float64() and pc.max(pc.abs(column)).as_py() < 2**53)
+        for column in table.columns
+    )
+    if not exact or len(table) != len(lines):
+        return None
+    return {key: column_as_text(table[key].combine_chunks()) for key in table.column_names}
+
+
+def _records(lines: Iterable[str], first: int, path: Path) -> Iterator[dict[str, object]]:
     def without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
         if len(record := dict(pairs)) < len(pairs):
             raise ValueError("a key is repeated")
         return record
 
     decode = json.JSONDecoder(object_pairs_hook=without_repeats).decode
-    for number, line in enumerate(lines, 1):
+    for number, line in enumerate(lines, first):
         try:
             if not isinstance(record := decode(line.strip(PADDING) or "{}"), dict):
                 raise ValueError("not an object")

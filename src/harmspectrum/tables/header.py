@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from itertools import islice
+from pathlib import Path
 
 from harmspectrum.errors import InputError, listing, suggestion
 from harmspectrum.tables.cells import PADDING
@@ -86,8 +87,10 @@ def find_header(rows: Iterable[Sequence[str]], required: Sequence[str]) -> Heade
     return min(attempts, key=lambda header: header.rank, default=None)
 
 
-def check_title(header: Header, place: str) -> None:
-    """Say what is skipped above the header, and refuse if it looks like data."""
+def check_header(header: Header, required: Sequence[str], path: Path) -> None:
+    """Check the names. Say what is skipped above them, and refuse if it looks like data."""
+    place = f"{path}, row {header.row}"
+    check_names(header.names, required, place)
     titles = [row for row in header.above if any(row)]
     width = _filled(header.cells)
     # In a narrow table a title fills a row as data would, so allow it a few lines.

@@ -23,6 +23,7 @@ UNNAMED = "unnamed column"
 DAMAGE = (
     OSError,
     EOFError,
+    NotImplementedError,
     UnicodeError,
     zlib.error,
     BadZipFile,
@@ -49,6 +50,7 @@ def read_table(path: Path, required: Sequence[str], optional: Sequence[str] = ()
         raise InputError(f"{path} has column names but no rows. Add the data below them.")
     table = table.rename(columns=find_columns(table.columns, [*optional, *required]))
     _check_single_header(table, path)
+    _check_last_row(table, path)
     # Columns inherit this, which tells `numbers` whether 1.234 is in doubt.
     table.attrs["separator"] = separator
     return table
@@ -68,7 +70,7 @@ def _load(path: Path) -> bytes:
 
 
 def _parse(data: bytes, required: Sequence[str], path: Path) -> tuple[pa.Table, int, str]:
-    """The content decides the format, since files get renamed."""
+    """The content comes before the extension, since files get renamed."""
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return *formats.read_workbook(data, required, path), ""
     if data.startswith(b"PAR1\x15"):
@@ -76,7 +78,7 @@ def _parse(data: bytes, required: Sequence[str], path: Path) -> tuple[pa.Table, 
     text = formats.open_text(data, path)
     is_json = re.match(r'\s*(\[\s*)?\{\s*"', text.read(1000))
     text.seek(0)
-    if is_json:
+    if is_json or {".jsonl", ".ndjson"} & set(path.suffixes):
         return formats.read_json_lines(text, required, path), 1, ""
     return formats.read_delimited(text, required, path)
 
@@ -104,3 +106,20 @@ def _check_single_header(table: pd.DataFrame, path: Path) -> None:
                 f"{path}, row {number} repeats the header. Delete it, and check that the rows "
                 "below it have their columns in the same order as those above."
             )
+
+
+def _check_last_row(table: pd.DataFrame, path: Path) -> None:
+    """Refuse a row of totals, or the end of a pasted code block, which would pass for data."""
+    last = table.iloc[-1].dropna()
+    label, rest = last.iloc[0], last.iloc[1:]
+    is_total = (
+        re.fullmatch(r"((grand )?totals?|sum|mean|average):?", label, re.IGNORECASE)
+        and len(rest) > 0
+        and rest.str.fullmatch(r"[-\d., ]+").all()
+        and (table[last.index[0]] == label).sum() == 1
+    )
+    if is_total or list(last) == ["```"]:
+        raise InputError(
+            f"{path}, row {last.name}: {label!r} looks like a footer. "
+            "Delete the row or, if it is data, move it up."
+        )
