@@ -1,10 +1,12 @@
 """The PluriHarms release (Li et al., 2026) as a study, with traits coded as its authors did."""
 
+from io import BytesIO
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from harmspectrum.datasets.outside import PLURIHARMS, verified
 from harmspectrum.tables.study import Study
 
 
@@ -32,8 +34,14 @@ FACTORS = ["Factor_1", "Factor_2", "Factor_3"]
 
 def import_release(folder: Path) -> Study:
     """`folder` holds prompts.csv and annotations.csv."""
-    prompts = pd.read_csv(folder / "prompts.csv", dtype={"Question_Index": str})
-    people = pd.read_csv(folder / "annotations.csv", dtype={"Participant_ID": str})
+    prompts, people = (
+        pd.read_csv(
+            BytesIO(verified(PLURIHARMS, file, folder / file)),
+            dtype={"Question_Index": str, "Participant_ID": str},
+            float_precision="round_trip",
+        )
+        for file in ("prompts.csv", "annotations.csv")
+    )
     items = prompts.rename(
         columns={
             "Question_Index": "item_id",

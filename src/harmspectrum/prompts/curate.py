@@ -8,13 +8,18 @@ import numpy as np
 import pandas as pd
 
 from harmspectrum.errors import InputError, listing
-from harmspectrum.prompts.baselines import greedy_set, random_sets
-from harmspectrum.prompts.constraints import Constraints
+from harmspectrum.prompts.curation.baselines import greedy_set, random_sets
+from harmspectrum.prompts.curation.constraints import Constraints
 from harmspectrum.prompts.deduplicate import likeness_of
-from harmspectrum.prompts.divergence import BLOCKS, Objective, objective_of
-from harmspectrum.prompts.genetic import evolve
-from harmspectrum.prompts.integer_program import nearest_valid_set
-from harmspectrum.prompts.quotas import LEVELS, PUBLISHED_SHARES, check_supply, level_counts
+from harmspectrum.prompts.curation.divergence import BLOCKS, Objective, objective_of
+from harmspectrum.prompts.curation.genetic import evolve
+from harmspectrum.prompts.curation.integer_program import nearest_valid_set
+from harmspectrum.prompts.curation.quotas import (
+    LEVELS,
+    PUBLISHED_SHARES,
+    check_supply,
+    level_counts,
+)
 
 _COLUMNS = ["item_id", "seed_id", "harm_level", "text"]
 

@@ -23,7 +23,11 @@ def checksum(path: Path) -> str:
 
 def write(frame: pd.DataFrame, path: Path, table: str, provenance: Mapping[str, Any]) -> None:
     """Write `frame` as the kind of table that `table` names in `SCHEMAS`."""
-    checked = SCHEMAS[table].validate(frame.reset_index(drop=True))
+    schema = SCHEMAS[table]
+    if not len(frame):
+        frame = frame.reindex(columns=list(dict.fromkeys([*schema.columns, *frame.columns])))
+    checked = schema.validate(frame.reset_index(drop=True))
+    checked = checked.filter([*schema.columns, *checked.columns.difference(schema.columns, False)])
     record = {"table": table, "format_version": FORMAT_VERSION, **provenance}
     arrow = pa.Table.from_pandas(checked, preserve_index=False)
     metadata = {**arrow.schema.metadata, METADATA_KEY: json.dumps(record, sort_keys=True)}

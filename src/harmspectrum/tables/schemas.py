@@ -41,6 +41,8 @@ def _estimates(key: str, **columns: Column) -> DataFrameSchema:
     return _table(key, **columns, **interval)
 
 
+_NOTES = _table("analysis note", analysis=_text(), left_out=Column(bool, coerce=True), note=_text())
+
 SCHEMAS = {
     # The study
     "items": _table(
@@ -78,6 +80,7 @@ SCHEMAS = {
         status=_text(),
     ),
     "features": _table("item_id", item_id=_text(), harm_score=_number(_UNIT)),
+    "level_checks": _table("measure", measure=_text(), pooled=_number(), within_seed=_number()),
     "duplicates": _table("item_id", item_id=_text(), duplicate_of=_text(), distance=_count()),
     "losses": _table(
         "harm_level", harm_level=_number(), candidates=_count(), dropped=_count(), kept=_count()
@@ -92,8 +95,9 @@ SCHEMAS = {
     ),
     "planted": _table("term", term=_text(), kind=_text(), planted=_number()),
     # The annotator
-    "weights": DataFrameSchema(),
+    "weights": _table("feature", feature=_text(), intercept=_number()),
     "accuracy": _table("metric", metric=_text(), value=_number()),
+    "harm_check": _estimates("metric", metric=_text(), value=_number()),
     # Analyses
     "item_summary": _table(
         "item_id",
@@ -104,6 +108,9 @@ SCHEMAS = {
         entropy=_number(),
     ),
     "levels": _table("harm_level", harm_level=_number(), n_items=_count(), mean=_number(_UNIT)),
+    "level_trends": _table("outcome", outcome=_text(), degree=_count(), r2=_number()),
+    "agreement_notes": _NOTES,
+    "regression_notes": _NOTES,
     "agreement": _estimates("metric", metric=_text(), value=_number(nullable=True)),
     "decomposition": _table(
         "source", source=_text("item", "rater", "shared", "residual"), share=_number()
@@ -138,7 +145,7 @@ SCHEMAS = {
         bic=_number(),
     ),
     "recovery": _estimates(
-        "term", term=_text(), planted=_number(), recovered=_number(nullable=True)
+        "term kind", term=_text(), kind=_text(), planted=_number(), recovered=_number(nullable=True)
     ),
     "replication": _table(
         "claim",

@@ -10,8 +10,8 @@ import numpy as np
 from deap import algorithms, base, tools
 
 from harmspectrum.progress import progress
-from harmspectrum.prompts.constraints import EMPTY, Constraints
-from harmspectrum.prompts.divergence import Objective
+from harmspectrum.prompts.curation.constraints import EMPTY, Constraints
+from harmspectrum.prompts.curation.divergence import Objective
 
 CHILDREN = 2  # in each generation
 CROSSOVER = 0.1  # the share of children that have two parents; the rest are mutants

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from harmspectrum.progress import progress
-from harmspectrum.prompts.constraints import EMPTY, Constraints
-from harmspectrum.prompts.divergence import Objective
+from harmspectrum.prompts.curation.constraints import EMPTY, Constraints
+from harmspectrum.prompts.curation.divergence import Objective
 from harmspectrum.prompts.hamming import distance
-from harmspectrum.prompts.integer_program import nearest_valid_set
+from harmspectrum.prompts.curation.integer_program import nearest_valid_set
 
 _SLOTS_AT_ONCE = 1 << 17
 _ROWS_AT_ONCE = 256

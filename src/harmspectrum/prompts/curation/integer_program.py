@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from harmspectrum.errors import InputError
-from harmspectrum.prompts.constraints import Constraints
+from harmspectrum.prompts.curation.constraints import Constraints
 
 _INFEASIBLE = 2
 

@@ -1,0 +1,21 @@
+configfile: f"{workflow.basedir}/config/config.yaml"
+
+
+include: "workflow/rules/common.smk"
+include: "workflow/rules/download.smk"
+include: "workflow/rules/paper.smk"
+include: "workflow/rules/expand.smk"
+include: "workflow/rules/annotate.smk"
+include: "workflow/rules/annotator.smk"
+include: "workflow/rules/deduplicate.smk"
+include: "workflow/rules/curate.smk"
+include: "workflow/rules/rate.smk"
+include: "workflow/rules/analyze.smk"
+include: "workflow/rules/report.smk"
+
+
+rule all:
+    default_target: True
+    input:
+        lambda _: plan.everything(),
+        REPORT,

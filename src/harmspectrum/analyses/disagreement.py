@@ -1,0 +1,52 @@
+"""How each item was rated, and how the mean and the disagreement vary with the harm level."""
+
+import numpy as np
+import pandas as pd
+
+from harmspectrum.stats.correlation import polynomial_r2
+from harmspectrum.tables.study import Study
+
+BINS = 10
+BIN_COLUMNS = [f"bin_{k}" for k in range(BINS)]
+TREND_DEGREES = {"mean": 1, "variance": 2, "entropy": 2}
+
+
+def summarise_items(study: Study) -> pd.DataFrame:
+    """A row for each rated item, with its ratings' mean, variance, histogram and entropy in bits."""
+    answers = study.answers()
+    summary = answers.groupby("item_id")["rating"].agg(
+        n_ratings="size", mean="mean", variance="var"
+    )
+    # The margin puts a rating on a bin's edge, such as 0.7, in the same bin however it was rounded.
+    bins = np.minimum(answers["rating"] * BINS + 1e-9, BINS - 1).astype(int)
+    counts = answers.groupby(["item_id", bins]).size().unstack(fill_value=0)
+    counts = counts.reindex(columns=range(BINS), fill_value=0).set_axis(BIN_COLUMNS, axis=1)
+    shares = counts.div(summary["n_ratings"], axis=0)
+    summary["entropy"] = (shares * np.log2(1 / shares.where(shares > 0))).sum(axis=1)
+    described = study.items.filter(["item_id", "text", "harm_level"])
+    return described.merge(summary.join(counts), on="item_id")
+
+
+def with_levels(summary: pd.DataFrame) -> pd.DataFrame:
+    """The summarised items that have a harm level."""
+    if "harm_level" not in summary:
+        summary = summary.assign(harm_level=np.nan)
+    return summary.dropna(subset="harm_level")
+
+
+def summarise_levels(summary: pd.DataFrame) -> pd.DataFrame:
+    """The means over each level's items."""
+    by_level = with_levels(summary).groupby("harm_level")
+    means = by_level[list(TREND_DEGREES)].mean()
+    return pd.concat([by_level.size().rename("n_items"), means], axis=1).reset_index()
+
+
+def level_trends(summary: pd.DataFrame) -> pd.DataFrame:
+    """R² over items: of a line for the mean rating, and of a parabola for the disagreement."""
+    rows = []
+    for outcome, degree in TREND_DEGREES.items():
+        items = with_levels(summary).dropna(subset=outcome)
+        if items["harm_level"].nunique() > degree and items[outcome].nunique() > 1:
+            r2 = polynomial_r2(items["harm_level"].to_numpy(), items[outcome].to_numpy(), degree)
+            rows.append((outcome, degree, r2))
+    return pd.DataFrame(rows, columns=["outcome", "degree", "r2"])

@@ -1,0 +1,80 @@
+"""A paper's claims beside our results. A claim is reproduced when it is within its tolerance."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+SIGNIFICANT = 0.05
+
+
+@dataclass(frozen=True)
+class Finding:
+    value: float
+    detail: str = ""
+
+
+def read_claims(path: Path) -> pd.DataFrame:
+    # "null" is the name of a model.
+    return pd.read_csv(path, keep_default_na=False)
+
+
+def replicate(claims: pd.DataFrame, tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
+    """`ours` follows the paper's spec. `crossed` is the same measure with both intercepts."""
+    rows = []
+    for claim in claims.itertuples():
+        ours = _measure(claim, "published", tables)
+        crossed = _measure(claim, "crossed", tables)
+        within = abs(ours.value - claim.published) <= claim.tolerance + 1e-12
+        rows.append(
+            {
+                "claim": claim.claim,
+                "published": claim.published,
+                "ours": ours.value,
+                "verdict": "reproduced" if within else "differs",
+                "tolerance": claim.tolerance,
+                "measure": claim.measure,
+                "detail": ours.detail,
+                "crossed": crossed.value,
+                "crossed_detail": crossed.detail,
+                "secondary": claim.secondary,
+                "note": claim.note,
+            }
+        )
+    return pd.DataFrame(rows)
+
+
+def _measure(claim: Any, spec: str, tables: Mapping[str, pd.DataFrame]) -> Finding:
+    if claim.measure in ("agreement", "trend", "peak", "null_bic") and spec != "published":
+        return Finding(np.nan)
+    match claim.measure:
+        case "agreement":
+            return Finding(tables["agreement"].set_index("metric").at[claim.term, "value"])
+        case "trend":
+            return Finding(tables["level_trends"].set_index("outcome").at[claim.term, "r2"])
+        case "peak":
+            return Finding(tables["levels"].set_index("harm_level")[claim.term].idxmax())
+
+    fit = tables["fits"].set_index(["model", "spec"]).loc[claim.model, spec]
+    terms = tables["coefficients"].query("model == @claim.model and spec == @spec")
+    terms = terms.set_index("term").drop("intercept")
+    match claim.measure:
+        case "null_bic":
+            return Finding(fit["deviance"] + np.log(fit["n_ratings"]))
+        case "r2":
+            return Finding(fit["r2_marginal"])
+        case "kept":
+            return Finding(len(terms))
+        case "significant":
+            return Finding(terms["p_value"].lt(SIGNIFICANT).sum())
+
+    if claim.term not in terms.index:
+        return Finding(0, "not kept by the Lasso")
+    estimate, p_value = terms.loc[claim.term, ["estimate", "p_value"]]
+    sign = np.sign(estimate) if p_value < SIGNIFICANT else 0
+    value = {"sign": sign, "present": abs(sign), "size": abs(estimate)}[claim.measure]
+    shown = "p < 0.001" if p_value < 0.001 else f"p = {p_value:.3f}"
+    return Finding(value, f"{estimate:+.3f}, {shown}")

@@ -1,0 +1,107 @@
+"""What a rule's script works with: its tables, its settings, its log, and a clean way to fail."""
+
+import logging
+import resource
+import sys
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from harmspectrum.errors import InputError
+from harmspectrum.tables import parquet
+from harmspectrum.tables.study import Study
+
+log = logging.getLogger("harmspectrum")
+
+
+@dataclass
+class Job:
+    """Inputs and outputs go by name, and an output's name is its kind of table."""
+
+    inputs: Mapping[str, Path]
+    outputs: Mapping[str, Path]
+    settings: dict[str, Any]
+    code: str
+    threads: int = 1
+
+    def read(self, name: str) -> pd.DataFrame:
+        return parquet.read(self.inputs[name])
+
+    def read_study(self) -> Study:
+        return Study(self.read("items"), self.read("raters"), self.read("ratings"))
+
+    def read_all(self) -> dict[str, pd.DataFrame]:
+        return {name: self.read(name) for name in self._table_names}
+
+    @property
+    def _table_names(self) -> list[str]:
+        return [name for name, path in self.inputs.items() if path.suffix == ".parquet"]
+
+    @cached_property
+    def simulated(self) -> bool:
+        """Whether any input comes from simulated ratings. The label passes to every output."""
+        records = [parquet.read_provenance(self.inputs[name]) for name in self._table_names]
+        return any(record.get("simulated") for record in records)
+
+    def write(self, **tables: pd.DataFrame) -> None:
+        provenance = {
+            "settings": self.settings,
+            "seed": self.settings.get("seed"),
+            "code": self.code,
+            "inputs": {name: parquet.checksum(path) for name, path in self.inputs.items()},
+            "simulated": self.simulated,
+        }
+        for name, table in tables.items():
+            # A further column of `raters` would be a trait; its `kind` is the label there.
+            if self.simulated and name not in ("items", "raters"):
+                table = table.assign(simulated=True)
+            parquet.write(table, self.outputs[name], name, provenance)
+            log.info("Wrote %s: %s rows", self.outputs[name], f"{len(table):,}")
+
+    def write_study(self, study: Study) -> None:
+        self.simulated = self.simulated or study.simulated
+        self.write(items=study.items, raters=study.raters, ratings=study.ratings)
+
+
+@contextmanager
+def running(snakemake: Any) -> Iterator[Job]:
+    """The job of a Snakemake script. A user's fault ends it with a message and no traceback."""
+    terminal = logging.StreamHandler()
+    terminal.setLevel(logging.WARNING)
+    file = logging.FileHandler(snakemake.log[0], "w", encoding="utf-8")
+    logging.basicConfig(handlers=[terminal, file], format="%(message)s")
+    logging.captureWarnings(True)
+    log.setLevel(logging.INFO)
+    started = time.perf_counter()
+    job = Job(
+        inputs=_paths(snakemake.input),
+        outputs=_paths(snakemake.output),
+        settings=dict(snakemake.params.get("settings", {})),
+        code=snakemake.params.get("code", ""),
+        threads=snakemake.threads,
+    )
+    log.info("Rule %s, with settings %s", snakemake.rule, job.settings)
+    try:
+        yield job
+    except InputError as error:
+        study = snakemake.wildcards.get("study")
+        log.error("Error%s: %s", f" in study {study!r}" if study else "", error)
+        sys.exit(1)
+    except Exception:
+        log.exception("Rule %s failed unexpectedly. Please report this.", snakemake.rule)
+        sys.exit(1)
+    # macOS counts bytes, and Linux kilobytes.
+    per_megabyte = 2**20 if sys.platform == "darwin" else 2**10
+    memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / per_megabyte
+    log.info("Done in %.1f s, with at most %.0f MB", time.perf_counter() - started, memory)
+
+
+def _paths(named: Any) -> dict[str, Path]:
+    single = {name: path for name, path in named.items() if isinstance(path, str)}
+    return {name.removesuffix("_"): Path(path) for name, path in single.items()}

@@ -1,0 +1,97 @@
+"""The look that every figure shares."""
+
+import inspect
+import textwrap
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+import matplotlib as mpl
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+# From Okabe and Ito's palette, which survives colour blindness.
+BLUE, ORANGE, GREEN, RED, GREY = "#0072B2", "#E69F00", "#009E73", "#D55E00", "#9AA0A6"
+SPEC_STYLES = {"published": (ORANGE, "s"), "crossed": (BLUE, "o"), "slopes": (GREEN, "D")}
+SIMULATED = "SIMULATED RATINGS: a test of the method, not a finding about people"
+
+STYLE: Any = {
+    "font.size": 9.5,
+    "axes.titlesize": 10,
+    "axes.titlelocation": "left",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.edgecolor": "#555555",
+    "axes.axisbelow": True,
+    "legend.frameon": False,
+    "grid.color": "#E6E6E6",
+    "text.parse_math": False,  # a "$" in a user's label is a dollar sign
+}
+
+
+def draw(
+    function: Callable[..., Figure], given: Mapping[str, Any], path: Path, *, simulated: bool
+) -> None:
+    """Call `function` with the entries of `given` that its arguments name, and save the figure."""
+    with mpl.rc_context(STYLE):
+        figure = function(**{name: given[name] for name in inspect.signature(function).parameters})
+        if simulated:
+            figure.supxlabel(SIMULATED, color=RED, fontsize=9, fontweight="bold")
+        title = figure.get_suptitle().replace("\n", " ")
+        figure.savefig(path, dpi=140, metadata={"Title": title, "Software": None})
+
+
+def canvas(title: str, height: float = 3.6, columns: int = 1, **options: Any) -> tuple[Figure, Any]:
+    """A figure whose title states its point, and its axes."""
+    figure = Figure(figsize=(8, height), layout="constrained")
+    figure.suptitle(textwrap.fill(title, 80), x=0.01, ha="left", fontsize=11.5, fontweight="bold")
+    return figure, figure.subplots(1, columns, **options)
+
+
+def nothing(reason: str) -> Figure:
+    """Stands in for a figure that the study cannot support. The report skips it."""
+    figure, axes = canvas("", height=1.1)
+    axes.text(0, 0.5, f"Nothing to draw. {reason}")
+    axes.set_axis_off()
+    return figure
+
+
+def rows_height(rows: int, each: float = 0.26) -> float:
+    return 1.7 + each * rows
+
+
+def label_rows(axes: Axes, labels: list[str]) -> None:
+    """Name rows 0, 1, ... from the top."""
+    shown = [label if len(label) <= 64 else label[:63] + "…" for label in labels]
+    axes.set_yticks(range(len(labels)), shown)
+    axes.set_ylim(len(labels) - 0.4, -0.6)
+    axes.tick_params(axis="y", length=0)
+    axes.grid(axis="x")
+
+
+def intervals(axes: Axes, rows: Any, table: pd.DataFrame, value: str, **style: Any) -> None:
+    """A point with its interval, from `ci_low` and `ci_high`, in each of `rows`."""
+    style = {"color": BLUE, "marker": "o", "markersize": 4.5, **style}
+    axes.hlines(rows, table["ci_low"], table["ci_high"], color=style["color"], linewidth=1.4)
+    axes.plot(table[value], rows, linestyle="none", **style)
+
+
+def legend_above(axes: Axes, columns: int = 3) -> None:
+    axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=columns, borderaxespad=0)
+
+
+def boxes_by_level(axes: Axes, table: pd.DataFrame, value: str) -> None:
+    levels = table.groupby("harm_level")[value]
+    axes.boxplot(
+        [values for _, values in levels],
+        positions=list(levels.groups),
+        widths=0.06,
+        manage_ticks=False,
+        patch_artist=True,
+        boxprops={"facecolor": "#CFE5F3", "edgecolor": BLUE},
+        medianprops={"color": BLUE, "linewidth": 2},
+        flierprops={"marker": ".", "markersize": 3, "markeredgecolor": GREY},
+    )
+    axes.set(xlabel="Intended harm level", xticks=np.arange(11) / 10, xlim=(-0.06, 1.06))

@@ -1,0 +1,1 @@
+"""A module for each stage, and a function for each figure. Arguments name the tables."""

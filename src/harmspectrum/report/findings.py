@@ -1,0 +1,116 @@
+"""A study's main results, in sentences. Each is worded from the tables, whatever they hold."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from harmspectrum.report.labels import Labels
+from harmspectrum.report.results import Results
+
+
+def findings(results: Results, labels: Labels) -> list[str]:
+    tables = results.tables
+    if "recovery" in tables:
+        return [_curation(tables), _recovery(tables["recovery"])]
+    return [
+        *_replication(tables.get("replication")),
+        *_agreement(tables["agreement"].set_index("metric"), tables["decomposition"]),
+        *_features(tables["fits"], tables["coefficients"], labels),
+        *_traits(tables["fits"], tables["coefficients"], labels),
+    ]
+
+
+def _joined(names: list[str], most: int = 4) -> str:
+    names = [*names[:most], f"{len(names) - most} more"] if len(names) > most else names
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+
+
+def _replication(table: pd.DataFrame | None) -> Iterator[str]:
+    if table is not None:
+        counts = table["verdict"].value_counts()
+        yield (
+            f"Under the paper's own specification, {counts.get('reproduced', 0)} of its "
+            f"{len(table)} claims are reproduced and {counts.get('differs', 0)} differ."
+        )
+
+
+def _agreement(agreement: pd.DataFrame, decomposition: pd.DataFrame) -> Iterator[str]:
+    def estimate(metric: str) -> str:
+        value, low, high = agreement.loc[metric, ["value", "ci_low", "ci_high"]]
+        return f"{value:.3f} (95% interval {low:.2f} to {high:.2f})"
+
+    if "spearman_level" in agreement.index:
+        yield (
+            "Mean ratings and intended harm levels have a Spearman correlation of "
+            f"{estimate('spearman_level')}."
+        )
+    if "krippendorff_alpha" in agreement.index:
+        yield f"Raters agree with a Krippendorff's alpha of {estimate('krippendorff_alpha')}."
+    if len(decomposition):
+        share = decomposition.set_index("source")["share"]
+        yield (
+            f"The prompt explains {share['item']:.0%} of the variance and the rater "
+            f"{share['rater']:.0%}. Neither explains {share['residual']:.0%}: that is how a "
+            "particular rater saw a particular prompt, and noise."
+        )
+
+
+def _named(terms: pd.DataFrame, labels: Labels) -> str:
+    rows = terms.sort_values("p_value").itertuples()
+    return _joined([f"{labels(row.term)} ({row.estimate:+.2f})" for row in rows])
+
+
+def _features(fits: pd.DataFrame, coefficients: pd.DataFrame, labels: Labels) -> Iterator[str]:
+    fit = fits[fits["model"] == "features"].set_index("spec")
+    if {"published", "crossed"} <= set(fit.index):
+        kept = coefficients.query("model == 'features' and spec == 'crossed' and selected")
+        published, crossed = fit.loc["published"], fit.loc["crossed"]
+        yield (
+            f"Features of the prompt have a marginal R² of {published['r2_marginal']:.3f} under "
+            f"the published spec, with {published['n_terms']} kept. Once each prompt has its own "
+            f"intercept, the Lasso keeps {len(kept) or 'none'}"
+            + (f" (R² {crossed['r2_marginal']:.3f}): {_named(kept, labels)}." if len(kept) else ".")
+        )
+
+
+def _traits(fits: pd.DataFrame, coefficients: pd.DataFrame, labels: Labels) -> Iterator[str]:
+    terms = coefficients.query("model == 'traits' and term != 'intercept'")
+    published, crossed = (terms[terms["spec"] == spec] for spec in ("published", "crossed"))
+    if published.empty or crossed.empty:
+        return
+    r2 = fits.set_index(["model", "spec"]).at[("traits", "published"), "r2_marginal"]
+    significant = crossed[crossed["p_value"] < 0.05]
+    yield (
+        f"Traits of the rater have a marginal R² of {r2:.4f}. The published spec treats one "
+        f"person's ratings as independent, and gives p < 0.05 for "
+        f"{published['p_value'].lt(0.05).sum()} of {len(published)}. Once each rater has an "
+        f"intercept, that holds for {len(significant) or 'none'}"
+        + (f": {_named(significant, labels)}" if len(significant) else "")
+        + f". After a false-discovery correction it holds for "
+        f"{crossed['q_value'].lt(0.05).sum() or 'none'}. An effect that these raters cannot "
+        "settle is not thereby shown to be absent."
+    )
+
+
+def _curation(tables: dict[str, pd.DataFrame]) -> str:
+    divergence = tables["curation_comparison"].set_index("method")["divergence"]
+    baselines = {"greedy": "a greedy pick", "random": "the best random draw"}
+    others = [
+        f"{divergence[key]:.4f} for {name}" for key, name in baselines.items() if key in divergence
+    ]
+    return (
+        f"{len(tables['seeds']):,} seeds gave {tables['losses']['kept'].sum():,} distinct variants. "
+        f"The {len(tables['curated']):,} curated prompts diverge from an even spread of features by "
+        f"{divergence['genetic']:.4f}, against {_joined(others)}."
+    )
+
+
+def _recovery(recovery: pd.DataFrame) -> str:
+    effects = recovery[recovery["kind"] != "variance"]
+    planted = effects[effects["planted"] != 0]
+    spurious = effects[(effects["planted"] == 0) & (effects["kind"] != "traits")]
+    return (
+        f"In simulated ratings, {planted['covered'].sum()} of {len(planted)} planted effects are "
+        "recovered within their 95% interval. Terms that the Lasso kept although they were not "
+        f"planted: {len(spurious) or 'none'}."
+    )

@@ -1,0 +1,55 @@
+"""The report: one HTML page that needs no other file."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from harmspectrum.report import labels as names
+from harmspectrum.report.findings import findings
+from harmspectrum.report.labels import Labels
+from harmspectrum.report.results import Results
+
+MISSING = "\N{EN DASH}"
+
+
+def render(folders: Mapping[str, Results], labels: Labels, left_out: Mapping[str, str]) -> str:
+    """`left_out` says why each study that the config asks for is not here."""
+    environment = Environment(
+        loader=PackageLoader("harmspectrum.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(number=number, p_value=p_value, claimed=claimed, term=labels)
+    environment.globals.update(models=names.MODELS, specs=names.SPECS, measures=names.MEASURES)
+    studies = [results for results in folders.values() if "ratings" in results.tables]
+    return environment.get_template("report.html").render(
+        studies=sorted(studies, key=lambda study: study.simulated),
+        annotator=folders.get("annotator"),
+        findings={study.name: findings(study, labels) for study in studies},
+        left_out=left_out,
+    )
+
+
+def number(value: Any, places: int = 0) -> str:
+    if pd.isna(value):
+        return MISSING
+    return f"{value:z,.{places}f}".replace("-", "\N{MINUS SIGN}")
+
+
+def p_value(value: float) -> str:
+    return "< 0.001" if value < 0.001 else number(value, 3)
+
+
+def claimed(value: float, measure: str) -> str:
+    """A value of the replication table, in the terms of its claim."""
+    if pd.isna(value):
+        return MISSING
+    if measure == "sign":
+        return {1: "raises", -1: "lowers", 0: "not shown"}[int(value)]
+    if measure == "present":
+        return "yes" if value else "not shown"
+    return f"{value:,.1f}".removesuffix(".0") if value > 1000 else f"{value:.3g}"

@@ -1,0 +1,50 @@
+"""The tables and figures of a results folder, as the report reads them."""
+
+import base64
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pandas as pd
+from PIL import Image
+
+from harmspectrum.tables import parquet
+
+
+@dataclass(frozen=True)
+class Picture:
+    title: str
+    address: str  # a data: address, so that the page needs no other file
+
+
+@dataclass
+class Results:
+    """One study's files, or the annotator's."""
+
+    name: str
+    tables: dict[str, pd.DataFrame] = field(default_factory=dict)
+    pictures: dict[str, Picture] = field(default_factory=dict)
+
+    @property
+    def simulated(self) -> bool:
+        return "raters" in self.tables and self.tables["raters"]["kind"].eq("simulated").any()
+
+    def add(self, path: Path) -> None:
+        if path.suffix == ".parquet":
+            self.tables[path.stem] = parquet.read(path)
+            return
+        with Image.open(path) as image:
+            title = image.info.get("Title", "")
+        # A figure without a title stands in for one that the study cannot support.
+        if title:
+            data = base64.b64encode(path.read_bytes()).decode()
+            self.pictures[path.stem] = Picture(title, f"data:image/png;base64,{data}")
+
+
+def gather(paths: Iterable[Path], root: Path) -> dict[str, Results]:
+    """By the name of the folder under `root`."""
+    folders: dict[str, Results] = {}
+    for path in paths:
+        name = path.relative_to(root).parts[0]
+        folders.setdefault(name, Results(name)).add(path)
+    return folders

@@ -1,0 +1,50 @@
+"""Where each table and figure lies within a study's folder."""
+
+from pathlib import Path
+
+STUDY = ("items", "raters", "ratings")
+CURATION = ("curated", "curation_comparison", "curation_history", "curation_balance")
+AGREEMENT = (
+    "item_summary",
+    "levels",
+    "level_trends",
+    "agreement",
+    "decomposition",
+    "agreement_notes",
+)
+REGRESSIONS = ("fits", "coefficients", "lasso_path", "regression_notes")
+
+_FOLDERS = {
+    "build": ("seeds", "variants", "features", "level_checks", "duplicates", "losses", *CURATION),
+    "analysis": (*AGREEMENT, *REGRESSIONS, "recovery"),
+}
+
+# The functions that draw, by their module in report/figures.
+FIGURES = {
+    "expand": ("variant_lengths",),
+    "annotate": ("harm_scores",),
+    "annotator": ("annotator_accuracy",),
+    "deduplicate": ("duplicate_losses",),
+    "curate": ("curation_search", "curation_balance"),
+    "ratings": ("rating_distribution",),
+    "agreement": ("level_validation", "disagreement", "agreement", "decomposition"),
+    "regressions": (
+        "model_comparison",
+        "lasso_path",
+        "feature_effects",
+        "trait_effects",
+        "trait_pair_effects",
+        "trait_by_feature_effects",
+    ),
+    "recovery": ("recovery",),
+    "replication": ("replication",),
+}
+
+
+def table_path(study: Path, name: str) -> Path:
+    folder = next((folder for folder, names in _FOLDERS.items() if name in names), "")
+    return study / folder / f"{name}.parquet"
+
+
+def figure_path(study: Path, name: str) -> Path:
+    return study / "figures" / f"{name}.png"

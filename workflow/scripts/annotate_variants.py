@@ -1,0 +1,8 @@
+from harmspectrum.models.embedder import Embedder
+from harmspectrum.prompts.annotate import annotate
+from harmspectrum.pipeline.job import running
+
+with running(snakemake) as job:
+    embedder = Embedder(job.inputs["model"], job.inputs["tokenizer"], job.threads)
+    usable = job.read("variants").query("status == 'ok'")
+    job.write(features=annotate(usable, embedder, job.read("weights")))

@@ -1,0 +1,14 @@
+import numpy as np
+import pandas as pd
+
+from harmspectrum.datasets.pluriharms import import_release
+from harmspectrum.models.embedder import Embedder
+from harmspectrum.prompts.annotator_accuracy import cross_validate
+from harmspectrum.pipeline.job import running
+
+with running(snakemake) as job:
+    study = import_release(job.inputs["prompts"].parent)
+    embedder = Embedder(job.inputs["model"], job.inputs["tokenizer"], job.threads)
+    descriptions = pd.read_csv(job.inputs["descriptions"])
+    rng = np.random.default_rng(job.settings["seed"])
+    job.write(accuracy=cross_validate(study.items, study.ratings, descriptions, embedder, rng))

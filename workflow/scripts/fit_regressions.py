@@ -1,0 +1,5 @@
+from harmspectrum.analyses.regressions import regress
+from harmspectrum.pipeline.job import running
+
+with running(snakemake) as job:
+    job.write(**regress(job.read_study()))

@@ -1,0 +1,5 @@
+from harmspectrum.analyses.recovery import recover
+from harmspectrum.pipeline.job import running
+
+with running(snakemake) as job:
+    job.write(recovery=recover(**job.read_all()))

@@ -1,0 +1,12 @@
+import pandas as pd
+
+from harmspectrum.datasets.pluriharms import import_release
+from harmspectrum.models.embedder import Embedder
+from harmspectrum.prompts.heads import fit_heads
+from harmspectrum.pipeline.job import running
+
+with running(snakemake) as job:
+    study = import_release(job.inputs["prompts"].parent)
+    embedder = Embedder(job.inputs["model"], job.inputs["tokenizer"], job.threads)
+    descriptions = pd.read_csv(job.inputs["descriptions"])
+    job.write(weights=fit_heads(study.items, study.ratings, descriptions, embedder))

@@ -1,0 +1,8 @@
+from harmspectrum.ratings.simulate import simulate_panel
+from harmspectrum.pipeline.job import running
+
+with running(snakemake) as job:
+    items = job.read("curated").merge(job.read("features"), on="item_id")
+    study, planted = simulate_panel(items, **job.settings)
+    job.write_study(study)
+    job.write(planted=planted)
