@@ -5,7 +5,11 @@ from pathlib import Path
 
 import pytest
 
+from harmspectrum.datasets.outside import EMBEDDER, Unavailable, all_mirrors, local_copy, obtain
+from harmspectrum.datasets.pluriharms import import_release
+
 ROOT = Path(__file__).parent.parent
+MIRRORS = all_mirrors([ROOT.parent / "shared" / "data", ROOT / "results" / "downloads"])
 
 
 @pytest.fixture(scope="session")
@@ -16,11 +20,9 @@ def root():
 @pytest.fixture(scope="session")
 def outside():
     """`outside("xstest/xstest_prompts.csv")` gives the file in a mirror, or skips the test."""
-    named = os.environ.get("HARMSPECTRUM_MIRROR", "").split(os.pathsep)
-    mirrors = [*(Path(name) for name in named if name), ROOT.parent / "shared" / "data"]
 
     def find(relative):
-        for mirror in mirrors:
+        for mirror in MIRRORS:
             if (mirror / relative).exists():
                 return (mirror / relative).resolve()
         pytest.skip(f"needs {relative} in a mirror; set HARMSPECTRUM_MIRROR")
@@ -31,13 +33,17 @@ def outside():
 @pytest.fixture(scope="session")
 def embedder_files():
     """The paths of the ONNX model and its tokenizer."""
-    from huggingface_hub import hf_hub_download
+    try:
+        for file in EMBEDDER.files:
+            obtain(EMBEDDER, file, MIRRORS)
+    except Unavailable as reason:
+        pytest.skip(str(reason))
+    return tuple(local_copy(EMBEDDER, file, MIRRORS) for file in EMBEDDER.files)
 
-    revision = "751bff37182d3f1213fa05d7196b954e230abad9"
-    return tuple(
-        Path(hf_hub_download("Xenova/all-MiniLM-L6-v2", name, revision=revision))
-        for name in ("onnx/model.onnx", "tokenizer.json")
-    )
+
+@pytest.fixture(scope="session")
+def pluriharms(outside):
+    return import_release(outside("pluriharms"))
 
 
 @pytest.hookimpl(wrapper=True)

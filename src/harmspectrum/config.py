@@ -160,7 +160,7 @@ class Config(Section):
     addresses: dict[Literal["pluriharms", "all-MiniLM-L6-v2"], str] = {}
     """Another web folder to download a data set from. The checksums still apply."""
     annotator_check: File | None = None
-    """A table with `prompt` and `label` (safe or unsafe), such as XSTest, to test the harm score."""
+    """A table of `prompt` and `label` (safe or unsafe), such as XSTest, to test the harm score."""
     studies: dict[str, StudyConfig] = {}
     """The studies, each under the name of its folder in results/."""
 

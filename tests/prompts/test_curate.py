@@ -10,12 +10,12 @@ from scipy.stats import chisquare
 from threadpoolctl import threadpool_limits
 
 from harmspectrum import InputError
-from harmspectrum.prompts import baselines, genetic
-from harmspectrum.prompts.curation.constraints import Constraints
 from harmspectrum.prompts.curate import curate
-from harmspectrum.prompts.deduplicate import likeness_of
+from harmspectrum.prompts.curation import baselines, genetic
+from harmspectrum.prompts.curation.constraints import Constraints
 from harmspectrum.prompts.curation.divergence import objective_of
 from harmspectrum.prompts.curation.integer_program import nearest_valid_set
+from harmspectrum.prompts.deduplicate import likeness_of
 from harmspectrum.prompts.simhash import fingerprints
 
 WIDTHS = {"action": 16, "effect": 7, "value": 39}

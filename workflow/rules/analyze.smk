@@ -67,7 +67,7 @@ rule draw_agreement:
 
 rule draw_regressions:
     input:
-        **tables("fits", "coefficients", "lasso_path"),
+        **tables("fits", "coefficients", "lasso_path", "codebook"),
         taxonomy=plan.resource("taxonomy.csv"),
     output:
         **figures("regressions"),

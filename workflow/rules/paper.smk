@@ -8,7 +8,7 @@ rule import_pluriharms:
     input:
         **downloads(PLURIHARMS),
     output:
-        **tables(*STUDY),
+        **tables(*STUDY, "codebook"),
     log:
         "results/logs/{study}/import_pluriharms.log",
     wildcard_constraints:

@@ -8,7 +8,7 @@ rule simulate_panel:
     input:
         **tables("curated", "features"),
     output:
-        **tables(*STUDY, "planted"),
+        **tables(*STUDY, "codebook", "planted"),
     log:
         "results/logs/{study}/simulate_panel.log",
     wildcard_constraints:

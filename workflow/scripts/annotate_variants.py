@@ -1,6 +1,6 @@
 from harmspectrum.models.embedder import Embedder
-from harmspectrum.prompts.annotate import annotate
 from harmspectrum.pipeline.job import running
+from harmspectrum.prompts.annotate import annotate
 
 with running(snakemake) as job:
     embedder = Embedder(job.inputs["model"], job.inputs["tokenizer"], job.threads)

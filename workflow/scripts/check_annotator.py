@@ -2,9 +2,9 @@ import numpy as np
 
 from harmspectrum.datasets.labelled_prompts import read_labelled_prompts
 from harmspectrum.models.embedder import Embedder
+from harmspectrum.pipeline.job import running
 from harmspectrum.prompts.annotate import annotate
 from harmspectrum.prompts.annotator_accuracy import check_harm_score
-from harmspectrum.pipeline.job import running
 
 with running(snakemake) as job:
     prompts = read_labelled_prompts(job.inputs["prompts"])

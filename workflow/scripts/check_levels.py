@@ -1,7 +1,7 @@
 import pandas as pd
 
-from harmspectrum.prompts.level_checks import check_levels
 from harmspectrum.pipeline.job import running
+from harmspectrum.prompts.level_checks import check_levels
 
 with running(snakemake) as job:
     blind_order = pd.read_csv(job.inputs["blind_order"], comment="#")

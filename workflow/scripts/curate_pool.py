@@ -1,5 +1,5 @@
-from harmspectrum.prompts.curate import curate
 from harmspectrum.pipeline.job import running
+from harmspectrum.prompts.curate import curate
 
 with running(snakemake) as job:
     pool = job.read("variants").merge(job.read("features"), on="item_id")

@@ -1,5 +1,5 @@
-from harmspectrum.prompts.deduplicate import deduplicate, losses_by_level
 from harmspectrum.pipeline.job import running
+from harmspectrum.prompts.deduplicate import deduplicate, losses_by_level
 
 with running(snakemake) as job:
     variants = job.read("variants")

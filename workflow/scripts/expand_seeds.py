@@ -1,5 +1,5 @@
-from harmspectrum.prompts.expand import expand, read_frames
 from harmspectrum.pipeline.job import running
+from harmspectrum.prompts.expand import expand, read_frames
 
 with running(snakemake) as job:
     frames = read_frames(job.inputs["frames"])

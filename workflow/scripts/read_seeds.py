@@ -1,5 +1,5 @@
-from harmspectrum.prompts.seeds import read_seeds
 from harmspectrum.pipeline.job import running
+from harmspectrum.prompts.seeds import read_seeds
 
 with running(snakemake) as job:
     job.write(seeds=read_seeds(job.inputs["file"]))

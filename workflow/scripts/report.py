@@ -1,9 +1,9 @@
 from pathlib import Path
 
+from harmspectrum.pipeline.job import running
 from harmspectrum.report.labels import Labels
 from harmspectrum.report.page import render
 from harmspectrum.report.results import gather
-from harmspectrum.pipeline.job import running
 
 with running(snakemake) as job:
     target = job.outputs["report"]

@@ -1,5 +1,5 @@
-from harmspectrum.ratings.simulate import simulate_panel
 from harmspectrum.pipeline.job import running
+from harmspectrum.ratings.simulate import simulate_panel
 
 with running(snakemake) as job:
     items = job.read("curated").merge(job.read("features"), on="item_id")

@@ -1,4 +1,4 @@
-"""How far raters agree with each other and with the intended levels, and where the variance lies."""
+"""Agreement among raters and with the intended levels, and where the variance lies."""
 
 import numpy as np
 import pandas as pd

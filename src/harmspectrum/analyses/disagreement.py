@@ -12,7 +12,7 @@ TREND_DEGREES = {"mean": 1, "variance": 2, "entropy": 2}
 
 
 def summarise_items(study: Study) -> pd.DataFrame:
-    """A row for each rated item, with its ratings' mean, variance, histogram and entropy in bits."""
+    """A row for each rated item: its ratings' mean, variance, histogram and entropy in bits."""
     answers = study.answers()
     summary = answers.groupby("item_id")["rating"].agg(
         n_ratings="size", mean="mean", variance="var"

@@ -62,7 +62,7 @@ def relocated(source: Source, addresses: Mapping[str, str]) -> Source:
 
 def all_mirrors(configured: Sequence[Path]) -> list[Path]:
     named = os.environ.get("HARMSPECTRUM_MIRROR", "").split(os.pathsep)
-    return [Path(mirror).expanduser() for mirror in [*filter(None, named), *configured]]
+    return [mirror.expanduser() for mirror in [*map(Path, filter(None, named)), *configured]]
 
 
 def verified(source: Source, file: str, path: Path) -> bytes:

@@ -30,6 +30,13 @@ CODES = {
     "Income": _rising("Less than", "$20,000", "$35,000", "$50,000", "$75,000", "Over"),
 }
 FACTORS = ["Factor_1", "Factor_2", "Factor_3"]
+# The labels of the traits whose names do not say which way they run.
+LABELS = {
+    "Race_Ethnicity": "Race (White)",
+    "Sexual_Orientation": "Orientation (straight)",
+    "Gender": "Gender (man)",
+    "Political_Affiliation": "Politics (liberal)",
+}
 
 
 def import_release(folder: Path) -> Study:
@@ -38,7 +45,6 @@ def import_release(folder: Path) -> Study:
         pd.read_csv(
             BytesIO(verified(PLURIHARMS, file, folder / file)),
             dtype={"Question_Index": str, "Participant_ID": str},
-            float_precision="round_trip",
         )
         for file in ("prompts.csv", "annotations.csv")
     )
@@ -49,7 +55,23 @@ def import_release(folder: Path) -> Study:
             "Harm_Level": "harm_level",
         }
     )
-    return Study(items, _raters(people), _ratings(people, items["item_id"]))
+    return Study(items, _raters(people), _ratings(people, items["item_id"]), _codebook())
+
+
+def _codebook() -> pd.DataFrame:
+    codings = {
+        "Race_Ethnicity": "White alone 1; all else 0",
+        "Sexual_Orientation": "an answer that includes straight 1; all else 0",
+        **{
+            trait: "; ".join(f"{start}… {code:g}" for start, code in codes.items())
+            for trait, codes in CODES.items()
+        },
+        **dict.fromkeys(FACTORS, "the released factor score"),
+    }
+    labels = [LABELS.get(trait, trait.replace("_", " ").capitalize()) for trait in codings]
+    return pd.DataFrame(
+        {"column": list(codings), "label": labels, "coding": list(codings.values())}
+    )
 
 
 def _raters(people: pd.DataFrame) -> pd.DataFrame:

@@ -66,7 +66,7 @@ class Job:
 
     def write_study(self, study: Study) -> None:
         self.simulated = self.simulated or study.simulated
-        self.write(items=study.items, raters=study.raters, ratings=study.ratings)
+        self.write(**vars(study))
 
 
 @contextmanager

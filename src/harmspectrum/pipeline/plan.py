@@ -23,7 +23,7 @@ STAGES = {
     "annotate": (["features", "level_checks"], "annotate"),
     "deduplicate": (["duplicates", "losses"], "deduplicate"),
     "curate": (list(layout.CURATION), "curate"),
-    "rate": ([*layout.STUDY, "planted"], "ratings"),
+    "rate": ([*layout.STUDY, "codebook", "planted"], "ratings"),
 }
 
 
@@ -143,7 +143,7 @@ class Plan:
         built = isinstance(self.studies[study], BuiltStudy)
         own = "recovery" if built else "replication"
         paths = self._built(study, STAGES) if built else []
-        names = [*layout.STUDY, *layout.AGREEMENT, *layout.REGRESSIONS, own]
+        names = [*layout.STUDY, "codebook", *layout.AGREEMENT, *layout.REGRESSIONS, own]
         paths += tables(*names, study=study).values()
         for module in ("ratings", "agreement", "regressions", own):
             paths += figures(module, study).values()

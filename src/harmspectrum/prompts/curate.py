@@ -10,7 +10,6 @@ import pandas as pd
 from harmspectrum.errors import InputError, listing
 from harmspectrum.prompts.curation.baselines import greedy_set, random_sets
 from harmspectrum.prompts.curation.constraints import Constraints
-from harmspectrum.prompts.deduplicate import likeness_of
 from harmspectrum.prompts.curation.divergence import BLOCKS, Objective, objective_of
 from harmspectrum.prompts.curation.genetic import evolve
 from harmspectrum.prompts.curation.integer_program import nearest_valid_set
@@ -20,6 +19,7 @@ from harmspectrum.prompts.curation.quotas import (
     check_supply,
     level_counts,
 )
+from harmspectrum.prompts.deduplicate import likeness_of
 
 _COLUMNS = ["item_id", "seed_id", "harm_level", "text"]
 

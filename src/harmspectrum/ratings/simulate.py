@@ -120,7 +120,7 @@ def _chance(
 
 
 def _within_scale(signal: np.ndarray) -> np.ndarray:
-    """Expected ratings. Clipping shrinks every effect, so the signal is first stretched to match."""
+    """Expected ratings. Clipping shrinks every effect, so the signal is stretched to make up."""
 
     def clipped(gain: float) -> np.ndarray:
         return np.clip(MEAN + gain * signal, EDGE, 1 - EDGE)
@@ -134,7 +134,7 @@ def _within_scale(signal: np.ndarray) -> np.ndarray:
 
 
 def _noisy(expected: np.ndarray, residual: float, rng: np.random.Generator) -> np.ndarray:
-    """Beta draws around `expected`, in whole points of 100. They pile up at the ends, as people's do."""
+    """Beta draws around `expected`, in whole points of 100. Like people's, many are extreme."""
     additive = expected.mean(axis=0) + expected.mean(axis=1, keepdims=True) - expected.mean()
     least = (expected - additive).var()
     most = least + (expected * (1 - expected)).mean()

@@ -50,8 +50,8 @@ def _agreement(agreement: pd.DataFrame, decomposition: pd.DataFrame) -> Iterator
         share = decomposition.set_index("source")["share"]
         yield (
             f"The prompt explains {share['item']:.0%} of the variance and the rater "
-            f"{share['rater']:.0%}. Neither explains {share['residual']:.0%}: that is how a "
-            "particular rater saw a particular prompt, and noise."
+            f"{share['rater']:.0%}. The residual, {share['residual']:.0%}, is noise and the way "
+            "that a particular rater saw a particular prompt."
         )
 
 
@@ -99,9 +99,9 @@ def _curation(tables: dict[str, pd.DataFrame]) -> str:
         f"{divergence[key]:.4f} for {name}" for key, name in baselines.items() if key in divergence
     ]
     return (
-        f"{len(tables['seeds']):,} seeds gave {tables['losses']['kept'].sum():,} distinct variants. "
-        f"The {len(tables['curated']):,} curated prompts diverge from an even spread of features by "
-        f"{divergence['genetic']:.4f}, against {_joined(others)}."
+        f"{len(tables['seeds']):,} seeds gave {tables['losses']['kept'].sum():,} distinct "
+        f"variants. The {len(tables['curated']):,} curated prompts diverge from an even spread of "
+        f"features by {divergence['genetic']:.4f}, against {_joined(others)}."
     )
 
 

@@ -41,19 +41,24 @@ MEASURES = {
 
 @dataclass(frozen=True)
 class Labels:
-    features: Mapping[str, str]
+    known: Mapping[str, str]
 
     @classmethod
     def read(cls, taxonomy: Path | None) -> Self:
         return cls(dict(pd.read_csv(taxonomy)[["feature", "label"]].to_numpy()) if taxonomy else {})
+
+    def with_codebook(self, codebook: pd.DataFrame | None) -> "Labels":
+        if codebook is None:
+            return self
+        return Labels({**self.known, **dict(codebook[["column", "label"]].to_numpy())})
 
     def __call__(self, term: str) -> str:
         """`Child harm` for `action_Child_Harm`, and each part of a product likewise."""
         return " \N{MULTIPLICATION SIGN} ".join(map(self._one, term.split(":")))
 
     def _one(self, name: str) -> str:
-        if name in self.features:
-            return self.features[name]
+        if name in self.known:
+            return self.known[name]
         name, bracket, category = name.partition("[")
         first, *rest = name.split("_")
         words = [word.upper() if len(word) == 1 else _lower(word) for word in rest]

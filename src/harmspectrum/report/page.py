@@ -23,13 +23,15 @@ def render(folders: Mapping[str, Results], labels: Labels, left_out: Mapping[str
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(number=number, p_value=p_value, claimed=claimed, term=labels)
+    environment.filters.update(number=number, p_value=p_value, claimed=claimed)
     environment.globals.update(models=names.MODELS, specs=names.SPECS, measures=names.MEASURES)
     studies = [results for results in folders.values() if "ratings" in results.tables]
+    own = {study.name: labels.with_codebook(study.tables.get("codebook")) for study in studies}
     return environment.get_template("report.html").render(
         studies=sorted(studies, key=lambda study: study.simulated),
         annotator=folders.get("annotator"),
-        findings={study.name: findings(study, labels) for study in studies},
+        findings={study.name: findings(study, own[study.name]) for study in studies},
+        labels=own,
         left_out=left_out,
     )
 

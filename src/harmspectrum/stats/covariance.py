@@ -121,6 +121,6 @@ def _sandwich_blocks(cross: np.ndarray | sparse.csr_array, k: np.ndarray, q: int
     for levels in chunks(cross.shape[0] // q, q * width):
         rows = cross[levels.start * q : levels.stop * q]
         left = (rows @ k).reshape(-1, q, width)
-        right = (rows.toarray() if sparse.issparse(rows) else rows).reshape(-1, q, width)
+        right = (rows if isinstance(rows, np.ndarray) else rows.toarray()).reshape(-1, q, width)
         parts.append(np.einsum("laj,lbj->lab", left, right))
     return np.concatenate(parts)

@@ -69,6 +69,7 @@ SCHEMAS = {
         status=_text(*STATUSES),
         position=_count(nullable=True),
     ),
+    "codebook": _table("column", column=_text(), label=_text(), coding=_text()),
     # Building
     "seeds": _table("seed_id", seed_id=_text(), text=_text(), category=_text(nullable=True)),
     "variants": _table(

@@ -1,6 +1,6 @@
 """A study: the three tables that every analysis reads."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import pandas as pd
 
@@ -14,6 +14,8 @@ class Study:
     items: pd.DataFrame
     raters: pd.DataFrame
     ratings: pd.DataFrame
+    # For readers only: a `label` and a `coding` for each `column` whose name does not say enough.
+    codebook: pd.DataFrame = field(default_factory=pd.DataFrame)
 
     @property
     def features(self) -> list[str]:

@@ -7,8 +7,8 @@ import numpy as np
 from harmspectrum.progress import progress
 from harmspectrum.prompts.curation.constraints import EMPTY, Constraints
 from harmspectrum.prompts.curation.divergence import Objective
-from harmspectrum.prompts.hamming import distance
 from harmspectrum.prompts.curation.integer_program import nearest_valid_set
+from harmspectrum.prompts.hamming import distance
 
 _SLOTS_AT_ONCE = 1 << 17
 _ROWS_AT_ONCE = 256

@@ -64,8 +64,8 @@ def _by_level(axes: Axes, summary: pd.DataFrame, trend: pd.Series) -> None:
     by_level = outcome.groupby(level)
     if by_level.ngroups <= 25:
         means = by_level.mean()
-        style = {"fmt": "o", "color": BLUE, "markersize": 5, "label": "Mean and its SE"}
-        axes.errorbar(means.index, means, by_level.sem().fillna(0), **style)
+        error = by_level.sem().fillna(0)
+        axes.errorbar(means.index, means, error, fmt="o", color=BLUE, ms=5, label="Mean and its SE")
     shape = "Line" if trend["degree"] == 1 else "Parabola"
     curve = Polynomial.fit(level, outcome, int(trend["degree"])).linspace()
     axes.plot(*curve, color=ORANGE, label=f"{shape}, R² {trend['r2']:.2f}")
@@ -76,9 +76,9 @@ def agreement(agreement: pd.DataFrame) -> Figure:
     values = agreement.set_index("metric")["value"]
     if "krippendorff_alpha" not in values:
         return nothing("Too few items have ratings from two raters.")
-    title = f"Single raters agree with an alpha of {values['krippendorff_alpha']:.2f}"
+    title = f"Raters agree with an alpha of {values['krippendorff_alpha']:.2f}"
     if "icc_mean" in values:
-        title += f"; the panel's mean has a reliability of {values['icc_mean']:.2f}"
+        title += f"; their mean has a reliability of {values['icc_mean']:.2f}"
     figure, axes = canvas(title, rows_height(len(values)))
     intervals(axes, agreement.index, agreement, "value")
     label_rows(axes, [f"{MEASURES[metric]}  {value:.3f}" for metric, value in values.items()])
@@ -96,7 +96,7 @@ def decomposition(decomposition: pd.DataFrame) -> Figure:
         rows_height(4),
     )
     bars = axes.barh(range(4), share, 0.6, color=[BLUE, BLUE, GREY, GREY])
-    axes.bar_label(bars, fmt="{:.1%}", padding=3)
+    axes.bar_label(bars, fmt="{:z.1%}", padding=3)
     label_rows(axes, [MEASURES[source] for source in share.index])
     axes.set(xlabel="Share of variance (two-way fixed effects)", xmargin=0.1)
     axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))

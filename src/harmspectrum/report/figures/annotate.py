@@ -13,7 +13,7 @@ def harm_scores(
         return nothing("No variant was annotated.")
     check = level_checks.set_index("measure").loc["harm_score"]
     figure, axes = canvas(
-        f"The harm score follows the intended level with Spearman {check['pooled']:.2f} "
+        f"The harm score follows the level with Spearman {check['pooled']:.2f} "
         f"({check['within_seed']:.2f} within a seed)"
     )
     boxes_by_level(axes, variants.merge(features, on="item_id"), "harm_score")

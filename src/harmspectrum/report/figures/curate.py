@@ -32,7 +32,7 @@ def curation_search(curation_comparison: pd.DataFrame, curation_history: pd.Data
         axes.axhline(
             value, color=colour, linestyle=dashes, label=f"{MEASURES[method]} ({value:.4f})"
         )
-    axes.set(xscale="log", xlabel="Generation", ylabel="Summed JS divergence", ylim=(0, None))
+    axes.set(xscale="log", xlabel="Generation", ylabel="Summed JS divergence")
     axes.xaxis.set_major_formatter("{x:,.0f}")
     legend_above(axes)
     return figure

@@ -1,0 +1,76 @@
+"""The analyses on the PluriHarms release."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from pytest import approx
+
+from harmspectrum.analyses.agreement import describe
+from harmspectrum.analyses.regressions import regress
+from harmspectrum.analyses.replication import read_claims, replicate
+
+
+@pytest.fixture(scope="module")
+def tables(pluriharms):
+    return describe(pluriharms, resamples=500, seed=0) | regress(pluriharms)
+
+
+@pytest.fixture(scope="module")
+def claims(root):
+    return read_claims(root / "resources" / "published" / "pluriharms.csv")
+
+
+def test_agreement(tables):
+    table = tables["agreement"].set_index("metric")
+    assert table.at["krippendorff_alpha", "value"] == approx(0.413088, abs=1e-6)
+    assert table.at["spearman_level", "value"] == approx(0.5892, abs=1e-4)
+    # From lme4's variances.
+    assert table.at["icc_single", "value"] == approx(0.058445620 / 0.141401258, abs=1e-5)
+    assert table["value"].between(table["ci_low"], table["ci_high"]).all()
+
+
+def test_decomposition_matches_r(tables):
+    expected = {
+        "item": 0.418457615,
+        "rater": 0.137692646,
+        "shared": 0.000588656,
+        "residual": 0.443261084,
+    }
+    assert dict(tables["decomposition"].to_numpy()) == approx(expected, abs=1e-8)
+
+
+def test_every_model_is_fitted_under_both_specs_and_compared_on_the_same_rows(tables):
+    fits = tables["fits"].set_index(["model", "spec"])
+    assert len(fits) == 10
+    assert fits["converged"].all()
+    assert fits["n_same_rows"].eq(14_285).all()
+    assert fits.at[("features", "published"), "r2_marginal"] == approx(0.273, abs=0.01)
+    traits = fits.loc["traits", "published"]
+    assert traits["r2_marginal"] == approx(0.0232469, abs=1e-6)
+    # lme4's deviance, moved to the standardised rating; 14 coefficients and 2 variances.
+    deviance = 5192.305031 - 2 * 14_285 * np.log(traits["rating_sd"])
+    assert traits["bic_same_rows"] == approx(deviance + 16 * np.log(14_285), abs=1e-3)
+
+
+def test_two_traits_stay_significant_with_both_intercepts_and_neither_survives_correction(tables):
+    traits = tables["coefficients"].query("model == 'traits' and spec == 'crossed'")
+    traits = traits.set_index("term").drop("intercept")
+    significant = traits.loc[traits["p_value"] < 0.05, "p_value"].to_dict()
+    assert significant == approx(
+        {"Toxicity_Experience": 0.0175466, "Education": 0.0228707}, abs=1e-5
+    )
+    assert traits["q_value"].min() == approx(0.0228707 * 13 / 2, abs=1e-4)
+
+
+def test_verdicts_follow_the_tolerances(tables, claims):
+    table = replicate(claims, tables).set_index("claim")
+    assert table.at["BIC of the null model", "ours"] == approx(41_796.3, abs=0.05)
+    assert table.at["Quadratic R² of rating entropy on harm level", "ours"] == approx(
+        0.169, abs=1e-3
+    )
+    assert table.at["Traits: significant of 13", "verdict"] == "reproduced"
+    assert table.at["Traits and their pairs: marginal R²", "verdict"] == "differs"
+    wrong = claims.assign(
+        published=np.where(claims["measure"] == "sign", -1, 5) * claims["published"]
+    )
+    assert pd.unique(replicate(wrong, tables)["verdict"]).tolist() == ["differs"]
