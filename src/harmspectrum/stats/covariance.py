@@ -29,8 +29,12 @@ class Whitened:
     def _eliminate_larger(self) -> None:
         """With V₁ = I + Z₁Λ₁Λ₁'Z₁', V₁⁻¹ is I - Z₁ F'F Z₁' for a block-diagonal F."""
         root, blocks = self.roots[0], self.moments.blocks[0]
-        lower = np.linalg.cholesky(np.eye(len(root)) + root.T @ blocks @ root)
-        self._f = np.linalg.solve(lower, root.T[None])
+        if len(root) == 1:  # the same, without the cost of batched linear algebra
+            lower = np.sqrt(1 + root**2 * blocks)
+            self._f = root / lower
+        else:
+            lower = np.linalg.cholesky(np.eye(len(root)) + root.T @ blocks @ root)
+            self._f = np.linalg.solve(lower, root.T[None])
         self._fw = _blockwise(self._f, self.moments.sums[0])
         self.gram = self.gram - self._fw.T @ self._fw
         self.log_det += 2 * np.log(np.einsum("lii->li", lower)).sum()

@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 
 from harmspectrum.errors import InputError, suggestion
-from harmspectrum.stats.moments import Moments, accumulate, chunks
+from harmspectrum.stats.columns import Column
+from harmspectrum.stats.moments import Moments, accumulate
+from harmspectrum.stats.threads import one_thread
 
 # The smaller factor's equations are solved as one dense matrix.
 MOST_DENSE_EFFECTS = 10_000
-MOST_CATEGORIES = 500
 # A term is collinear when the terms before it leave less than this share of its variance.
 COLLINEAR_BELOW = 1e-10
 
@@ -52,6 +53,7 @@ class Design:
         return kept, dropped
 
 
+@one_thread()
 def build_design(
     frame: pd.DataFrame,
     response: str,
@@ -62,22 +64,24 @@ def build_design(
     """Rows that lack any named column are left out, and counted."""
     parts = {term: _parts(term, frame) for term in fixed}
     predictors = list(dict.fromkeys(name for names in parts.values() for name in names))
-    used = [response, *predictors, *groups, *(name for names in slopes.values() for name in names)]
-    _check_names(frame, used, response, predictors, groups, slopes)
-    columns = {name: frame[name] for name in used}
-    missing = np.logical_or.reduce([column.isna().to_numpy() for column in columns.values()])
+    measured = [response, *predictors, *(name for names in slopes.values() for name in names)]
+    _check_names(frame, [*measured, *groups], response, predictors, groups, slopes)
+    columns = {name: Column.of(frame[name]) for name in measured}
+    grouping = [Column.of_levels(frame[name]) for name in groups]
+    missing = np.logical_or.reduce([each.missing() for each in [*columns.values(), *grouping]])
     if missing.all():
         raise InputError(
             "No row has a value in every column of the model. Leave out empty columns."
         )
     if missing.any():
-        columns = {name: column[~missing] for name, column in columns.items()}
-    n = len(columns[response])
+        columns = {name: column.take(~missing) for name, column in columns.items()}
+        grouping = [column.take(~missing) for column in grouping]
+    n = len(columns[response].values)
 
     # Every term is a product of two base columns, the first of which is all ones.
     base, places = [np.ones(n)], {}
     for name in predictors:
-        coded = _coded(columns[name])
+        coded = columns[name].coded()
         places[name] = [(label, len(base) + j) for j, label in enumerate(coded)]
         base += coded.values()
     terms, sources, pairs = ["intercept"], ["intercept"], [(0, 0)]
@@ -87,25 +91,29 @@ def build_design(
             sources.append(source)
             pairs.append((chosen[0][1], chosen[1][1] if len(chosen) == 2 else 0))
     pairs.append((len(base), 0))
-    base.append(_numbers(columns[response]))
-    left, right = np.array(pairs).T
-
-    def raw(rows: slice) -> np.ndarray:
-        chunk = np.array([column[rows] for column in base])
-        return (chunk[left] * chunk[right]).T
+    base.append(columns[response].numbers())
 
     # Centring before the products are summed keeps them accurate for columns such as years.
-    centre = np.sum([raw(rows).sum(axis=0) for rows in chunks(n, len(pairs))], axis=0) / n
+    centre = np.array([np.einsum("i,i", base[a], base[b], dtype=float) for a, b in pairs]) / n
     centre[0] = 0
+
+    def centred(rows: slice) -> np.ndarray:
+        chunk = np.empty((len(pairs), len(base[0][rows])))
+        for column, (a, b) in zip(chunk, pairs, strict=True):
+            np.multiply(base[a][rows], base[b][rows], out=column)
+        chunk -= centre[:, None]
+        return chunk.T
+
     coded_factors = sorted(
-        (_factor(columns[name], [columns[s] for s in slopes.get(name, ())]) for name in groups),
+        (
+            _factor(column, [columns[slope] for slope in slopes.get(name, ())])
+            for name, column in zip(groups, grouping, strict=True)
+        ),
         key=lambda each: -len(each[0].levels) * len(each[0].terms),
     )
     factors = [factor for factor, _ in coded_factors]
     _check_size(factors)
-    moments = accumulate(
-        lambda rows: raw(rows) - centre, (n, len(pairs)), [each for _, each in coded_factors]
-    )
+    moments = accumulate(centred, (n, len(pairs)), [each for _, each in coded_factors])
     scale = np.sqrt(moments.gram.diagonal() / n)
     scale[scale <= 1e-12 * abs(centre)] = 0
     if not scale[-1]:
@@ -158,55 +166,23 @@ def _check_size(factors: list[Factor]) -> None:
         )
 
 
-def _numbers(column: pd.Series) -> np.ndarray:
-    column = column.infer_objects() if column.dtype == object else column
-    if not pd.api.types.is_numeric_dtype(column):
-        raise InputError(
-            f"{column.name!r} must hold numbers, not {column.dtype} values such as "
-            f"{column.iloc[0]!r}. Convert it with pandas.to_numeric."
-        )
-    values = column.to_numpy(float)
-    if not np.isfinite(values).all():
-        row = column.index[~np.isfinite(values)][0]
-        raise InputError(f"{column.name!r} is infinite in row {row}. Correct or remove that row.")
-    return values
-
-
-def _coded(column: pd.Series) -> dict[str, np.ndarray]:
-    """Numbers as they are; categories as an indicator for each but the first."""
-    column = column.infer_objects() if column.dtype == object else column
-    if pd.api.types.is_numeric_dtype(column):
-        return {str(column.name): _numbers(column)}
-    codes, categories = pd.factorize(column, sort=True)
-    if len(categories) > MOST_CATEGORIES:
-        raise InputError(
-            f"{column.name!r} has {len(categories):,} categories, and the limit is "
-            f"{MOST_CATEGORIES}. Convert it to numbers, or put it in `groups`."
-        )
-    if len(categories) == 1:
-        return {str(column.name): np.zeros(len(column))}
-    return {f"{column.name}[{each}]": codes == j for j, each in enumerate(categories) if j}
-
-
-def _factor(
-    column: pd.Series, slopes: list[pd.Series]
-) -> tuple[Factor, tuple[np.ndarray, np.ndarray]]:
-    codes, levels = pd.factorize(column, sort=True)
+def _factor(column: Column, slopes: list[Column]) -> tuple[Factor, tuple[np.ndarray, np.ndarray]]:
+    codes, levels = column.values, pd.Index(column.levels)
     q = 1 + len(slopes)
     if len(levels) < 2:
         raise InputError(f"{column.name!r} has one level, so its variance cannot be estimated.")
-    if len(levels) * q >= len(column):
+    if len(levels) * q >= len(codes):
         raise InputError(
-            f"{column.name!r} has {len(levels) * q:,} random effects for {len(column):,} rows, so "
+            f"{column.name!r} has {len(levels) * q:,} random effects for {len(codes):,} rows, so "
             "they cannot be told from the residuals. Leave out that group, or its slopes."
         )
-    terms, unscale = np.ones((len(column), q)), np.eye(q)
+    terms, unscale = np.ones((len(codes), q)), np.eye(q)
     for j, slope in enumerate(slopes, start=1):
-        values = _numbers(slope)
+        values = slope.numbers()
         if values.min() == values.max():
             raise InputError(f"{slope.name!r} is constant, so it has no slope. Leave it out.")
         mean, sd = values.mean(), values.std()
         terms[:, j] = (values - mean) / sd
         unscale[0, j], unscale[j, j] = -mean / sd, 1 / sd
-    names = ["intercept", *(str(slope.name) for slope in slopes)]
-    return Factor(str(column.name), pd.Index(levels), names, unscale), (codes, terms)
+    names = ["intercept", *(slope.name for slope in slopes)]
+    return Factor(column.name, levels, names, unscale), (codes, terms)

@@ -28,6 +28,7 @@ from harmspectrum.stats.mixed import (
     warn,
 )
 from harmspectrum.stats.moments import Moments
+from harmspectrum.stats.threads import one_thread
 
 STEP = 0.95
 SMALLEST_PENALTY = 0.01
@@ -65,6 +66,7 @@ def lasso_mixed(
     return chosen
 
 
+@one_thread()
 def lasso_design(design: Design, always: Sequence[str], *, reml: bool) -> LassoFit:
     unpenalised = {"intercept", *always}
     forced = [j for j, source in enumerate(design.sources) if source in unpenalised]
@@ -153,10 +155,11 @@ def _path(moments: Moments, n_base: int, start: Profile) -> Iterator[tuple[float
             beta = solve_lasso(gram[:-1, :-1], gram[:-1, -1], thresholds, beta)
             weights = np.append(-beta, 1)
             residuals = moments.combine(np.concatenate([-base_of @ weights, weights]))
-            before, state = state, minimise(residuals, reml=False, start=state.theta)
-            gram, base_of = _partial_gram(moments, state, n_base)
-            if np.allclose(_spread(state), _spread(before), rtol=1e-4, atol=1e-6):
+            updated = minimise(residuals, reml=False, start=state.theta)
+            if np.allclose(_spread(updated), _spread(state), rtol=3e-4, atol=1e-6):
                 break
+            state = updated
+            gram, base_of = _partial_gram(moments, state, n_base)
         yield penalty, beta
 
 

@@ -117,7 +117,7 @@ def minimise(moments: Moments, reml: bool, start: np.ndarray | None = None) -> P
         jac=True,
         method="L-BFGS-B",
         bounds=np.column_stack([-limit, limit]),
-        options={"gtol": 1e-5, "ftol": 1e-14, "maxiter": 300, "maxcor": 20},
+        options={"gtol": 5e-5, "ftol": 1e-14, "maxiter": 300, "maxcor": 20},
     )
     return _with_exact_zeros(seen[0])
 
@@ -170,7 +170,8 @@ def curvature(profile: Profile) -> Curvature:
         hessian[j] = (up.gradient() - down.gradient()) / (2 * step[j])
         variance_slopes[j] = (up.beta_covariance - down.beta_covariance) / (2 * step[j])
     values, vectors = np.linalg.eigh((hessian + hessian.T) / 2 * np.outer(size, size))
-    # The data say nothing along a flat direction, as when a correlation has no variance to act on.
+    # The data say nothing along a flat direction. With slopes that is harmless: a correlation may
+    # have no variance to act on. Otherwise a variance cannot be told from something else.
     curved = values > 1e-5
     directions = size[:, None] * vectors[:, curved]
     inverse = (directions / values[curved]) @ directions.T
@@ -179,6 +180,7 @@ def curvature(profile: Profile) -> Curvature:
         gradient @ inverse @ gradient < 1e-4
         and abs((gradient * size) @ vectors[:, ~curved]).sum() < 1e-2
         and values.min() > -1e-2
+        and (curved.all() or k > len(profile.roots))
     )
     return Curvature(bool(converged), 2 * inverse, variance_slopes)
 

@@ -11,6 +11,7 @@ from scipy.special import stdtr, stdtrit
 from harmspectrum.errors import InputError
 from harmspectrum.stats.design import Design, build_design
 from harmspectrum.stats.likelihood import Profile, curvature, minimise, satterthwaite
+from harmspectrum.stats.threads import one_thread
 
 
 class FitWarning(UserWarning):
@@ -51,7 +52,12 @@ class MixedFit:
     def problems(self) -> list[str]:
         found = left_out(self.dropped)
         if not self.converged:
-            found.append("The fit did not converge. Simplify the random effects.")
+            found.append(
+                (
+                    "The fit did not converge to one optimum. Simplify the random effects, or use "
+                    "fewer terms that are constant within a group."
+                )
+            )
         return found
 
     def __repr__(self) -> str:
@@ -126,6 +132,7 @@ def deviance_in_units(design: Design, columns: list[int], profile: Profile) -> f
     return float(profile.deviance + 2 * shift)
 
 
+@one_thread()
 def fit_design(design: Design, columns: Sequence[int] | None = None, *, reml: bool) -> MixedFit:
     kept, dropped = design.independent(range(len(design.terms)) if columns is None else columns)
     profile = best_profile(design, kept, reml)

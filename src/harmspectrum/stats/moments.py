@@ -58,10 +58,10 @@ def accumulate(
     gram = np.zeros((width, width))
     sums = [np.zeros((z.shape[1], width)) for z in designs]
     for rows in chunks(n, width):
-        w = rows_of_w(rows)
+        w = np.ascontiguousarray(rows_of_w(rows))
         gram += w.T @ w
         for total, z in zip(sums, designs, strict=True):
-            total += z[rows].T @ w
+            total += (z if len(w) == n else z[rows]).T @ w
     blocks = tuple(
         (z.T @ terms).reshape(-1, terms.shape[1], terms.shape[1])
         for z, (_, terms) in zip(designs, factors, strict=True)
