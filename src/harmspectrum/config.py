@@ -1,13 +1,15 @@
 """The config: every setting, its default and its meaning."""
 
+import re
 from collections.abc import Mapping
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import (
     AfterValidator,
     BaseModel,
+    BeforeValidator,
     ConfigDict,
     Field,
     ValidationError,
@@ -27,7 +29,19 @@ def _existing(path: Path) -> Path:
     return path
 
 
+def _as_word(given: Any) -> Any:
+    if isinstance(given, bool):
+        raise ValueError("YAML reads Yes, No, On and Off as true or false. Put the word in quotes.")
+    return str(given) if isinstance(given, int | float) else given
+
+
+def _as_list(given: Any) -> Any:
+    return given if isinstance(given, list | tuple) else [] if given is None else [given]
+
+
 File = Annotated[Path, AfterValidator(_existing)]
+Word = Annotated[str, BeforeValidator(_as_word)]
+Words = Annotated[list[Word], BeforeValidator(_as_list)]
 
 
 class Section(BaseModel):
@@ -123,12 +137,32 @@ class Rate(Section):
 class Analysis(Section):
     resamples: int = Field(2000, ge=100, le=1_000_000)
     """Bootstrap resamples behind each interval."""
+    shuffles: int = Field(999, ge=19, le=1_000_000)
+    """Shuffles in each permutation test."""
+
+
+class Power(Section):
+    effects: list[Annotated[float, Field(gt=0)]] = Field(
+        [0.02, 0.05, 0.1, 0.2], min_length=1, max_length=20
+    )
+    """The effects to plan for, in SDs of the rating per SD of the term."""
+    target: float = Field(0.8, gt=0.05, lt=1)
+    """The power to reach."""
+
+
+class Audit(Section):
+    resamples: int = Field(100, ge=1, le=100_000)
+    """Resamples of raters and items on which the Lasso is run again."""
+    runs: int = Field(500, ge=2, le=1_000_000)
+    """Simulated data sets in which every null is true."""
+    power: Power = Power()
 
 
 class AnyStudy(Section):
     enabled: bool = True
     """False leaves the study out. A second config file cannot remove a study in any other way."""
     analysis: Analysis = Analysis()
+    audit: Audit = Audit()
 
 
 class ReleasedStudy(AnyStudy):
@@ -148,14 +182,108 @@ class BuiltStudy(AnyStudy):
     rate: Rate = Rate()
 
 
-StudyConfig = Annotated[ReleasedStudy | BuiltStudy, Field(discriminator="source")]
-SOURCES = ("pluriharms", "build")
+class TableStudy(AnyStudy):
+    source: Literal["table"]
+    """Your own table of ratings."""
+    ratings_file: File
+    """A long table has a row for each rating. A wide one has a row for each rater, or each item."""
+    rater: Word | None = None
+    """The column of rater ids. Leave it out when each rater has a column."""
+    item: Word | None = None
+    """The column of item ids. Leave it out when each item has a column."""
+    rating: Word | None = None
+    """The column of ratings. In a wide table, a pattern such as 'Q*', whose * is the id; by
+    default, every column that no other option names."""
+    scale: tuple[float, float] | None = None
+    """The ratings that stand for least and most harmful. With labels, by default their extremes."""
+    labels: dict[Word, float] = {}
+    """The number for each label, when ratings are words."""
+    traits: Words = []
+    """Columns that describe raters."""
+    features: Words = []
+    """Columns that describe items."""
+    raters_file: File | None = None
+    """A table of traits, with the same rater column. By default every other column is a trait."""
+    items_file: File | None = None
+    """A table of features, text and level, with the same item column. By default every other
+    column is a feature."""
+    categorical: Words = []
+    """Traits and features whose numbers are codes for categories."""
+    text: Word | None = None
+    """The column of the items' text."""
+    level: Word | None = None
+    """The column of the items' intended harm level."""
+    position: Word | None = None
+    """The column that numbers each rater's answers in order. In a wide table, a pattern."""
+    unsure: Words = []
+    """Answers that mean "Unsure"."""
+    missing: Words = []
+    """Words or codes, such as -99, that stand for an empty cell."""
+    empty: Literal["unsure", "skip"] | None = None
+    """What an empty rating means. By default: unsure in a long table, and skip in a wide one."""
+    repeats: bool = False
+    """A rater may rate an item more than once."""
+    kind: Literal["human", "model", "simulated"] = "human"
+    """Who the raters are."""
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        wide = not (self.rater and self.item)
+        named = [self.rater, self.item, self.rating, self.position, *self.traits, *self.features]
+        keys = [_key(name) for name in named if name]
+        described = set(map(_key, [*self.traits, *self.features]))
+        of_items = self.features or self.text or self.level
+        ends = self.scale or tuple(self.labels.values())
+        for faulty, message in [
+            (not (self.rater or self.item), "name the `rater` column, the `item` column, or both."),
+            (not wide and not self.rating, "name the `rating` column."),
+            (
+                wide and any(name.count("*") != 1 for name in (self.rating, self.position) if name),
+                "a long table needs both `rater` and `item`. In a wide one, `rating` and "
+                "`position` are patterns with one *, such as 'Q*'.",
+            ),
+            (not ends, "give the `scale`, such as 1 5, or the `labels`."),
+            (len(set(ends)) == 1, "the two ends of the `scale` must differ."),
+            (len(set(keys)) < len(keys), "a column is named twice. Give each one role."),
+            (
+                self.traits and not (self.rater or self.raters_file),
+                "when each rater has a column, the `traits` need a `raters_file`.",
+            ),
+            (
+                of_items and not (self.item or self.items_file),
+                "when each item has a column, `features`, `text` and `level` need an `items_file`.",
+            ),
+            (
+                not (self.raters_file or self.items_file)
+                and not described.issuperset(map(_key, self.categorical)),
+                "each column under `categorical` must be under `traits` or `features` too.",
+            ),
+        ]:
+            if faulty:
+                raise ValueError(message)
+        return self
+
+    def files(self) -> dict[str, Path]:
+        return {name: path for name, path in self if name.endswith("_file") and path}
+
+    def options(self) -> dict[str, Any]:
+        """How to read the files."""
+        others = {*AnyStudy.model_fields, "source", "ratings_file", "raters_file", "items_file"}
+        return self.model_dump(mode="json", exclude=others)
+
+
+def _key(column: str) -> str:
+    return " ".join(column.replace("_", " ").casefold().split())
+
+
+StudyConfig = Annotated[ReleasedStudy | BuiltStudy | TableStudy, Field(discriminator="source")]
+SOURCES = ("pluriharms", "build", "table")
 
 
 class Config(Section):
     seed: int = Field(0, ge=0, lt=2**32)
     """Seeds every random choice."""
-    mirrors: list[Path] = [Path("../shared/data")]
+    mirrors: Annotated[list[Path], BeforeValidator(_as_list)] = [Path("../shared/data")]
     """Folders searched for outside files, as <mirror>/<data set>/<file>, before any download."""
     addresses: dict[Literal["pluriharms", "all-MiniLM-L6-v2"], str] = {}
     """Another web folder to download a data set from. The checksums still apply."""
@@ -163,11 +291,6 @@ class Config(Section):
     """A table of `prompt` and `label` (safe or unsafe), such as XSTest, to test the harm score."""
     studies: dict[str, StudyConfig] = {}
     """The studies, each under the name of its folder in results/."""
-
-    @field_validator("mirrors", mode="before")
-    @classmethod
-    def _one_or_many(cls, given: Any) -> Any:
-        return [given] if isinstance(given, str) else given or []
 
     @field_validator("studies", mode="before")
     @classmethod
@@ -212,6 +335,19 @@ def parse_config(given: Mapping[str, Any], files: str = "The config") -> Config:
     except ValidationError as error:
         faults = "\n".join(f"  {_describe(fault)}" for fault in error.errors())
         raise InputError(f"{files} cannot be used:\n{faults}") from None
+
+
+S = TypeVar("S", bound=Section)
+
+
+def parse_options(section: type[S], given: Mapping[str, Any]) -> S:
+    """A command's options, which are the keys of a section, with errors in the command's terms."""
+    try:
+        return section.model_validate(given)
+    except ValidationError as error:
+        fault = _describe(error.errors()[0]).removeprefix("top level: ")
+        fault = re.sub(r"`(\w+)`", lambda key: "--" + key[1].replace("_", "-"), fault)
+        raise InputError(fault[0].upper() + fault[1:]) from None
 
 
 def _describe(fault: Mapping[str, Any]) -> str:

@@ -14,7 +14,7 @@ rule measure_agreement:
     conda:
         ENVIRONMENT
     params:
-        settings=plan.settings("analysis", seeded=True),
+        settings=plan.settings("analysis.resamples", seeded=True),
         code=plan.code("measure_agreement"),
     script:
         "../scripts/measure_agreement.py"
@@ -93,5 +93,51 @@ rule draw_recovery:
         ENVIRONMENT
     params:
         **plan.drawing("recovery"),
+    script:
+        "../scripts/draw.py"
+
+
+rule check_terms:
+    input:
+        **tables(*STUDY, "fits", "coefficients"),
+    output:
+        **tables("robustness"),
+    log:
+        "results/logs/{study}/check_terms.log",
+    conda:
+        ENVIRONMENT
+    params:
+        settings=plan.settings("analysis.shuffles", seeded=True),
+        code=plan.code("check_terms"),
+    script:
+        "../scripts/check_terms.py"
+
+
+rule measure_order:
+    input:
+        **tables(*STUDY),
+    output:
+        **tables(*ORDER),
+    log:
+        "results/logs/{study}/measure_order.log",
+    conda:
+        ENVIRONMENT
+    params:
+        code=plan.code("measure_order"),
+    script:
+        "../scripts/measure_order.py"
+
+
+rule draw_checks:
+    input:
+        **tables("robustness", "order_effects", "order_curves", "contested"),
+    output:
+        **figures("checks"),
+    log:
+        "results/logs/{study}/draw_checks.log",
+    conda:
+        ENVIRONMENT
+    params:
+        **plan.drawing("checks"),
     script:
         "../scripts/draw.py"

@@ -23,6 +23,7 @@ rule import_pluriharms:
 
 rule replicate:
     input:
+        unpack(plan.calibration),
         **tables("agreement", "levels", "level_trends", "fits", "coefficients"),
         claims=plan.resource("published/pluriharms.csv"),
     output:

@@ -5,16 +5,17 @@ import pandas as pd
 
 from harmspectrum.analyses.disagreement import (
     level_trends,
+    most_contested,
     summarise_items,
     summarise_levels,
     with_levels,
 )
-from harmspectrum.analyses.notes import Notes, require
 from harmspectrum.stats.agreement import intraclass, krippendorff_alpha
 from harmspectrum.stats.correlation import spearman
 from harmspectrum.stats.fixed_effects import two_way_shares
 from harmspectrum.stats.mixed import fit_mixed
 from harmspectrum.stats.resampling import percentile_interval
+from harmspectrum.tables.notes import Notes, require
 from harmspectrum.tables.study import Study
 
 Row = tuple[str, float, float, float, str]
@@ -48,6 +49,7 @@ def describe(study: Study, *, resamples: int, seed: int) -> dict[str, pd.DataFra
             rows, columns=["metric", "value", "ci_low", "ci_high", "interval"]
         ),
         "decomposition": pd.DataFrame(shares.items(), columns=["source", "share"]),
+        "contested": most_contested(summary),
         "agreement_notes": notes.table(),
     }
 

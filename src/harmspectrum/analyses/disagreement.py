@@ -7,6 +7,7 @@ from harmspectrum.stats.correlation import polynomial_r2
 from harmspectrum.tables.study import Study
 
 BINS = 10
+CONTESTED = 15
 BIN_COLUMNS = [f"bin_{k}" for k in range(BINS)]
 TREND_DEGREES = {"mean": 1, "variance": 2, "entropy": 2}
 
@@ -50,3 +51,13 @@ def level_trends(summary: pd.DataFrame) -> pd.DataFrame:
             r2 = polynomial_r2(items["harm_level"].to_numpy(), items[outcome].to_numpy(), degree)
             rows.append((outcome, degree, r2))
     return pd.DataFrame(rows, columns=["outcome", "degree", "r2"])
+
+
+def most_contested(summary: pd.DataFrame) -> pd.DataFrame:
+    """The items whose ratings vary most.
+
+    A variance from few ratings is extreme by chance, so an item needs half the median number.
+    """
+    eligible = summary[summary["n_ratings"] >= max(2, summary["n_ratings"].median() / 2)]
+    top = eligible.sort_values(["variance", "item_id"], ascending=[False, True]).head(CONTESTED)
+    return top.assign(rank=range(1, len(top) + 1))

@@ -1,110 +1,97 @@
-"""The null model and PluriHarms's four regressions, under the published and the crossed spec."""
+"""The null model and PluriHarms's four regressions, under each spec."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
-from itertools import combinations, product
 
+import numpy as np
 import pandas as pd
 
-from harmspectrum.analyses.notes import Notes, require
 from harmspectrum.analyses.predictors import Predictors, predictors
-from harmspectrum.stats.design import build_design
+from harmspectrum.analyses.specs import PUBLISHED, Terms, design_of, fit_slopes, terms_of
+from harmspectrum.errors import InputError
+from harmspectrum.progress import progress
 from harmspectrum.stats.false_discovery import q_values
 from harmspectrum.stats.lasso import lasso_design
 from harmspectrum.stats.mixed import MixedFit, fit_design, left_out
+from harmspectrum.tables.notes import Notes, require
 from harmspectrum.tables.study import Study
-
-CROSSED = ("rater", "item")
-# The random intercepts of each model in the paper.
-PUBLISHED: dict[str, tuple[str, ...]] = {
-    "null": (),
-    "features": ("rater",),
-    "traits": ("item",),
-    "trait_pairs": ("item",),
-    "trait_by_feature": CROSSED,
-}
 
 
 @dataclass(frozen=True)
 class Regression:
     model: str
     spec: str
-    always: list[str]
-    candidates: list[str]
+    terms: Terms
     selected: list[str]
     fit: MixedFit  # by ML under the published spec, and by REML under the crossed one
     ml: MixedFit
-    same_rows: MixedFit  # by ML, on the rows that every model can use
     path: pd.DataFrame
 
 
 def regress(study: Study) -> dict[str, pd.DataFrame]:
-    data, notes = predictors(study), Notes()
+    notes = Notes()
+    data = predictors(study, notes)
     fitted = [each for spec in ("published", "crossed") for each in fit_models(data, spec, notes)]
+    interactions = [each for each in fitted if each.model == "trait_by_feature"]
+    paths = [each.path.assign(model=each.model, spec=each.spec) for each in fitted]
     return {
         "fits": pd.DataFrame([_summary(each, data) for each in fitted]),
-        "coefficients": _stack([_coefficients(each) for each in fitted]),
-        "lasso_path": _stack(
-            [each.path.assign(model=each.model, spec=each.spec) for each in fitted]
-        ),
+        "coefficients": stack([*map(_coefficients, fitted), _slopes(interactions, data, notes)]),
+        "lasso_path": stack(paths),
         "regression_notes": notes.table(),
     }
-
-
-def terms_of(model: str, data: Predictors, kept_features: list[str]) -> tuple[list[str], list[str]]:
-    """The terms that are always in, and those that the Lasso chooses among."""
-    traits, features = data.traits, data.features
-    require(traits or "trait" not in model, "The raters have no traits.")
-    require(features or "feature" not in model, "The items have no features.")
-    require(len(traits) > 1 or model != "trait_pairs", "The raters have only one trait.")
-    always, candidates = {
-        "null": ([], []),
-        "features": ([], features + data.order),
-        "traits": (traits, []),
-        "trait_pairs": (traits, [f"{a}:{b}" for a, b in combinations(traits, 2)]),
-        "trait_by_feature": (
-            traits + kept_features,
-            [f"{trait}:{feature}" for trait, feature in product(traits, features)],
-        ),
-    }[model]
-    return always, candidates
 
 
 def fit_models(data: Predictors, spec: str, notes: Notes) -> Iterator[Regression]:
     kept_features: list[str] = []
     for model in PUBLISHED:
         with notes.attempt(model):
-            regression = _fit(model, spec, *terms_of(model, data, kept_features), data, notes)
+            regression = _fit(model, spec, terms_of(model, data, kept_features), data, notes)
             if model == "features":
                 kept_features = regression.selected
             yield regression
 
 
-def _fit(
-    model: str, spec: str, always: list[str], candidates: list[str], data: Predictors, notes: Notes
-) -> Regression:
-    groups = PUBLISHED[model] if spec == "published" else CROSSED
-    design = build_design(data.frame, "rating", always + candidates, groups, {})
+def _fit(model: str, spec: str, terms: Terms, data: Predictors, notes: Notes) -> Regression:
+    design = design_of(data.frame, model, spec, terms.always + terms.candidates)
     selected, path = [], pd.DataFrame()
-    if candidates:
-        chosen = lasso_design(design, always, reml=False)
+    if terms.candidates:
+        chosen = lasso_design(design, terms.always, reml=False)
         selected, path = chosen.selected, chosen.path
         for problem in left_out(chosen.dropped):
             notes.add(model, problem)
-    columns = [design.terms.index(term) for term in ["intercept", *always, *selected]]
+    columns = [design.terms.index(term) for term in ["intercept", *terms.always, *selected]]
     ml = fit_design(design, columns, reml=False)
     fit = ml if spec == "published" else fit_design(design, columns, reml=True)
+    _require_spare_levels(fit, data)
     for problem in fit.problems():
         notes.add(model, problem)
-    same_rows, complete = ml, data.complete_rows()
-    if len(complete) < ml.n:
-        design = build_design(complete, "rating", always + selected, groups, {})
-        same_rows = fit_design(design, reml=False)
-    return Regression(model, spec, always, candidates, selected, fit, ml, same_rows, path)
+    if fit.n_missing:
+        notes.add(model, f"{fit.n_missing:,} ratings lack a trait or feature, and are left out.")
+    return Regression(model, spec, terms, selected, fit, ml, path)
+
+
+def _require_spare_levels(fit: MixedFit, data: Predictors) -> None:
+    """Terms that describe raters can be tested only against the raters that they leave over."""
+    own = {"rater": [*data.traits, *data.trait_pairs()], "item": data.features}
+    for unit, effects in fit.effects.items():
+        n_terms = fit.coefficients.index.isin(own[unit]).sum()
+        require(
+            not n_terms or len(effects) > n_terms + 2,
+            f"{len(effects):,} {unit}s are too few for {n_terms:,} terms that describe them, once "
+            f"each {unit} has an intercept.",
+        )
 
 
 def _summary(each: Regression, data: Predictors) -> dict[str, object]:
-    fit = each.fit
+    fit, complete = each.fit, data.complete_rows()
+    same_rows = each.ml if len(complete) == fit.n else None
+    if same_rows is None:
+        # Too few rows may have every trait and feature. The model then has no BIC to compare.
+        with suppress(InputError):
+            design = design_of(complete, each.model, each.spec, each.terms.always + each.selected)
+            same_rows = fit_design(design, reml=False)
     return {
         "model": each.model,
         "spec": each.spec,
@@ -113,31 +100,67 @@ def _summary(each: Regression, data: Predictors) -> dict[str, object]:
         "r2_marginal": fit.r2_marginal,
         "deviance": each.ml.deviance,
         "bic": each.ml.bic,
-        "converged": fit.converged and each.ml.converged and each.same_rows.converged,
-        "n_same_rows": each.same_rows.n,
-        "bic_same_rows": each.same_rows.bic,
-        "n_candidates": len(each.candidates),
+        "converged": fit.converged and each.ml.converged,
+        "n_same_rows": len(complete),
+        "bic_same_rows": same_rows.bic if same_rows and same_rows.converged else np.nan,
+        "n_candidates": len(each.terms.candidates),
         "method": "REML" if fit.reml else "ML",
-        **{f"variance_{part}": fit.variances.get(part) for part in ("item", "rater", "residual")},
+        **{
+            f"variance_{part}": fit.variances.get(part, np.nan)
+            for part in ("item", "rater", "residual")
+        },
         "rating_sd": data.rating_sd,
     }
 
 
+def estimates(fit: MixedFit) -> pd.DataFrame:
+    return fit.coefficients.join(fit.intervals()).assign(vif=fit.vif, converged=fit.converged)
+
+
+def corrected(table: pd.DataFrame, n_not_kept: int) -> pd.Series:
+    """Q-values. Every candidate counts as a test, since the Lasso looked at each of them."""
+    p_values = table["p_value"].drop("intercept", errors="ignore")
+    return pd.Series(q_values(p_values.to_numpy(), len(p_values) + n_not_kept), p_values.index)
+
+
 def _coefficients(each: Regression) -> pd.DataFrame:
-    table = each.fit.coefficients.join(each.fit.intervals())
-    terms = table.index[1:]
-    # Every candidate counts as a test, since the Lasso looked at each before it kept these.
-    n_tests = len(terms) + len(each.candidates) - len(each.selected)
+    table = estimates(each.fit)
+    selected = table.index.isin(each.selected)
     return table.assign(
         model=each.model,
         spec=each.spec,
-        q_value=pd.Series(q_values(table.loc[terms, "p_value"].to_numpy(), n_tests), terms),
-        vif=each.fit.vif,
-        after_selection=bool(each.candidates),
-        selected=table.index.isin(each.selected),
+        q_value=corrected(table, len(each.terms.candidates) - len(each.selected)),
+        after_selection=bool(each.terms.candidates),
+        selected=selected,
+        is_default=(each.spec == "crossed") & ~(selected & (each.model == "trait_by_feature")),
     ).reset_index()
 
 
-def _stack(tables: list[pd.DataFrame]) -> pd.DataFrame:
+def _slopes(interactions: list[Regression], data: Predictors, notes: Notes) -> pd.DataFrame:
+    """The trait-by-feature terms that either spec kept, each in a fit of its own."""
+    kept = dict.fromkeys(term for each in interactions for term in each.selected)
+    parts, rows = data.trait_by_feature(), []
+    for term in progress(kept, "Random slopes"):
+        with notes.attempt("Random slopes"):
+            fit = fit_slopes(data.frame, *parts[term], interactions[-1].terms.always)
+            require(term not in fit.dropped, f"{term!r} is collinear with its parts.")
+            slopes = {f"variance_{u}_slope": fit.variances[f"{u}_slope"] for u in ("rater", "item")}
+            rows.append(estimates(fit).loc[[term]].assign(**slopes))
+            if not fit.converged:
+                notes.add("Random slopes", f"The fit of {term!r} did not converge.")
+    if not rows:
+        return pd.DataFrame()
+    table = pd.concat(rows)
+    return table.assign(
+        model="trait_by_feature",
+        spec="slopes",
+        q_value=corrected(table, len(parts) - len(table)),
+        after_selection=True,
+        selected=True,
+        is_default=True,
+    ).reset_index()
+
+
+def stack(tables: list[pd.DataFrame]) -> pd.DataFrame:
     filled = [table for table in tables if len(table)]
     return pd.concat(filled, ignore_index=True) if filled else pd.DataFrame()

@@ -23,11 +23,17 @@ def read_claims(path: Path) -> pd.DataFrame:
 
 
 def replicate(claims: pd.DataFrame, tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
-    """`ours` follows the paper's spec. `crossed` is the same measure with both intercepts."""
+    """`ours` follows the paper's spec. `default` is the same measure under our default spec."""
     rows = []
+    if "calibration" not in tables:
+        claims = claims[claims["measure"] != "false_positives"]
     for claim in claims.itertuples():
         ours = _measure(claim, "published", tables)
-        crossed = _measure(claim, "crossed", tables)
+        default = _measure(
+            claim,
+            "slopes" if "trait_by_feature" in (claim.model, claim.term) else "crossed",
+            tables,
+        )
         within = abs(ours.value - claim.published) <= claim.tolerance + 1e-12
         rows.append(
             {
@@ -38,8 +44,8 @@ def replicate(claims: pd.DataFrame, tables: Mapping[str, pd.DataFrame]) -> pd.Da
                 "tolerance": claim.tolerance,
                 "measure": claim.measure,
                 "detail": ours.detail,
-                "crossed": crossed.value,
-                "crossed_detail": crossed.detail,
+                "default": default.value,
+                "default_detail": default.detail,
                 "secondary": claim.secondary,
                 "note": claim.note,
             }
@@ -57,8 +63,11 @@ def _measure(claim: Any, spec: str, tables: Mapping[str, pd.DataFrame]) -> Findi
             return Finding(tables["level_trends"].set_index("outcome").at[claim.term, "r2"])
         case "peak":
             return Finding(tables["levels"].set_index("harm_level")[claim.term].idxmax())
+        case "false_positives":
+            rate = tables["calibration"].set_index(["family", "spec"]).loc[claim.term, spec]
+            return Finding(rate["rate"], f"{rate['ci_low']:.1%} to {rate['ci_high']:.1%}")
 
-    fit = tables["fits"].set_index(["model", "spec"]).loc[claim.model, spec]
+    fit = tables["fits"].query("model == @claim.model and spec == @spec").squeeze()
     terms = tables["coefficients"].query("model == @claim.model and spec == @spec")
     terms = terms.set_index("term").drop("intercept")
     match claim.measure:

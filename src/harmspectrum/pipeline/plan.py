@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from operator import attrgetter
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
-from harmspectrum.config import BuiltStudy, Config
+from harmspectrum.config import Config, Section, TableStudy
 from harmspectrum.datasets import outside
 from harmspectrum.datasets.outside import EMBEDDER, PLURIHARMS, Source
 from harmspectrum.pipeline.digest import PACKAGE, code_digest
@@ -25,6 +25,8 @@ STAGES = {
     "curate": (list(layout.CURATION), "curate"),
     "rate": ([*layout.STUDY, "codebook", "planted"], "ratings"),
 }
+# The table that only studies of one source have.
+OWN_TABLE = {"build": "recovery", "pluriharms": "replication", "table": "import_notes"}
 
 
 def tables(*names: str, study: str = "{study}") -> dict[str, str]:
@@ -51,8 +53,9 @@ class Plan:
         self.studies = {name: study for name, study in config.studies.items() if study.enabled}
         self.mirrors = outside.all_mirrors(config.mirrors)
         self.left_out: dict[str, str] = {}
-        self.wants_report = False
-        self._why_unavailable = cache(self._probe)
+        self.wants_report = self.audit_requested = False
+        # Each is asked once, so that the answers hold for the whole run.
+        self._why_unavailable, self._audited = cache(self._probe), cache(self._was_audited)
 
     # What a rule is given
 
@@ -78,15 +81,32 @@ class Plan:
         )
 
     def settings(self, *sections: str, seeded: bool = False) -> Callable[[Any], dict[str, Any]]:
-        """Only these sections of a study's config, so that no other change reruns the rule."""
+        """Only these sections or keys of a study's config, so that no other reruns the rule."""
 
         def of(wildcards: Any) -> dict[str, Any]:
             merged = {"seed": self.config.seed} if seeded else {}
             for section in sections:
-                merged |= getattr(self.studies[wildcards.study], section).model_dump(mode="json")
+                value = attrgetter(section)(self.studies[wildcards.study])
+                whole = isinstance(value, Section)
+                merged |= (
+                    value.model_dump(mode="json") if whole else {section.split(".")[-1]: value}
+                )
             return merged
 
         return of
+
+    def user_files(self, wildcards: Any) -> dict[str, str]:
+        return {name: str(path) for name, path in self._table(wildcards).files().items()}
+
+    def user_options(self, wildcards: Any) -> dict[str, Any]:
+        return self._table(wildcards).options()
+
+    def _table(self, wildcards: Any) -> TableStudy:
+        return cast(TableStudy, self.studies[wildcards.study])
+
+    def calibration(self, wildcards: Any) -> dict[str, str]:
+        study = wildcards.study
+        return tables("calibration", study=study) if self._audited(study) else {}
 
     def named(self, *sources: str) -> list[str]:
         return [name for name, study in self.studies.items() if study.source in sources]
@@ -140,18 +160,24 @@ class Plan:
         return paths
 
     def _all(self, study: str) -> list[str]:
-        built = isinstance(self.studies[study], BuiltStudy)
-        own = "recovery" if built else "replication"
-        paths = self._built(study, STAGES) if built else []
-        names = [*layout.STUDY, "codebook", *layout.AGREEMENT, *layout.REGRESSIONS, own]
+        source = self.studies[study].source
+        names = [*layout.STUDY, "codebook", *layout.ANALYSES, OWN_TABLE[source]]
+        modules = [*layout.ANALYSIS_FIGURES, *{OWN_TABLE[source]} & set(layout.FIGURES)]
+        if self._audited(study):
+            names, modules = [*names, *layout.AUDIT], [*modules, "audit"]
+        paths = self._built(study, STAGES) if source == "build" else []
         paths += tables(*names, study=study).values()
-        for module in ("ratings", "agreement", "regressions", own):
-            paths += figures(module, study).values()
+        paths += [path for module in modules for path in figures(module, study).values()]
         return list(dict.fromkeys(paths))
 
+    def _was_audited(self, study: str) -> bool:
+        """Once a study has an audit, every run keeps it current, so the report is never stale."""
+        done = all(Path(path).exists() for path in tables(*layout.AUDIT, study=study).values())
+        return done or self.audit_requested
+
     def _can_run(self, study: str) -> bool:
-        source = EMBEDDER if isinstance(self.studies[study], BuiltStudy) else PLURIHARMS
-        return self._has(source, f"The study {study!r}")
+        needs = {"build": EMBEDDER, "pluriharms": PLURIHARMS}.get(self.studies[study].source)
+        return needs is None or self._has(needs, f"The study {study!r}")
 
     def _has(self, source: Source, needed_by: str) -> bool:
         if reason := self._why_unavailable(source.name):

@@ -40,6 +40,7 @@ def draw(
         if simulated:
             figure.supxlabel(SIMULATED, color=RED, fontsize=9, fontweight="bold")
         title = figure.get_suptitle().replace("\n", " ")
+        path.parent.mkdir(parents=True, exist_ok=True)
         figure.savefig(path, dpi=140, metadata={"Title": title, "Software": None})
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from harmspectrum.report.labels import Labels
+from harmspectrum.report.labels import FAMILIES, MODELS, Labels
 from harmspectrum.report.results import Results
 
 
@@ -17,6 +17,18 @@ def findings(results: Results, labels: Labels) -> list[str]:
         *_agreement(tables["agreement"].set_index("metric"), tables["decomposition"]),
         *_features(tables["fits"], tables["coefficients"], labels),
         *_traits(tables["fits"], tables["coefficients"], labels),
+        *_interactions(tables["robustness"], labels),
+        *_calibration(tables.get("calibration")),
+    ]
+
+
+def omissions(results: Results) -> list[str]:
+    """The analyses that the study cannot support, grouped by the reason."""
+    notes = pd.concat(table for name, table in results.tables.items() if name.endswith("_notes"))
+    by_reason = notes[notes["left_out"]].groupby("note", sort=False)["analysis"]
+    return [
+        f"Left out: {', '.join(MODELS.get(name, name) for name in analyses)}. {reason}"
+        for reason, analyses in by_reason
     ]
 
 
@@ -27,6 +39,7 @@ def _joined(names: list[str], most: int = 4) -> str:
 
 def _replication(table: pd.DataFrame | None) -> Iterator[str]:
     if table is not None:
+        table = table[table["measure"] != "false_positives"]
         counts = table["verdict"].value_counts()
         yield (
             f"Under the paper's own specification, {counts.get('reproduced', 0)} of its "
@@ -90,6 +103,36 @@ def _traits(fits: pd.DataFrame, coefficients: pd.DataFrame, labels: Labels) -> I
         f"{crossed['q_value'].lt(0.05).sum() or 'none'}. An effect that these raters cannot "
         "settle is not thereby shown to be absent."
     )
+
+
+def _interactions(robustness: pd.DataFrame, labels: Labels) -> Iterator[str]:
+    terms = robustness.query("model == 'trait_by_feature'").dropna(subset="p_value")
+    if len(terms):
+        held = terms[terms["q_value"] < 0.05]
+        yield (
+            f"Trait-by-feature terms kept by the Lasso: {len(terms)}. With random slopes, p is "
+            f"under 0.05 for {terms['p_value'].lt(0.05).sum() or 'none'}, but these p-values come "
+            "after selection. Corrected for every term that was considered, q is under 0.05 for "
+            + (f"{len(held)}: {_named(held, labels)}." if len(held) else "none.")
+        )
+
+
+def _calibration(table: pd.DataFrame | None) -> Iterator[str]:
+    if table is None:
+        return
+    rates = table.assign(default=table["spec"] != "published").set_index(["family", "default"])[
+        "rate"
+    ]
+    parts = [
+        f"{rates[family, False]:.0%} and {rates[family, True]:.0%} for {FAMILIES[family].lower()}"
+        for family in ("traits", "features", "trait_by_feature")
+        if {(family, False), (family, True)} <= set(rates.index)
+    ]
+    if parts:
+        yield (
+            "When the data are shuffled so that no effect exists, a sound test reports one 5% of "
+            f"the time. The published specs and the default tests do so at {'; '.join(parts)}."
+        )
 
 
 def _curation(tables: dict[str, pd.DataFrame]) -> str:

@@ -1,5 +1,6 @@
 """Readable names for terms, models and measures."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,6 +16,20 @@ MODELS = {
     "trait_by_feature": "Traits by features",
 }
 SPECS = {"published": "Published spec", "crossed": "Crossed spec", "slopes": "Slopes spec"}
+FAMILIES = {
+    "traits": "Traits",
+    "trait_pairs": "Trait pairs",
+    "features": "Features",
+    "trait_by_feature": "Trait-by-feature terms",
+    "kept_trait_by_feature": "The kept trait-by-feature terms",
+}
+KINDS = {"trait": "A trait", "feature": "A feature", "trait_by_feature": "A trait by a feature"}
+OUTCOMES = {
+    "rating": "Rating",
+    "distance": "Distance from others",
+    "extreme": "Share at either end",
+    "unsure": "Share unsure",
+}
 MEASURES = {
     "krippendorff_alpha": "Krippendorff's alpha",
     "icc_single": "ICC of one rater",
@@ -54,7 +69,7 @@ class Labels:
 
     def __call__(self, term: str) -> str:
         """`Child harm` for `action_Child_Harm`, and each part of a product likewise."""
-        return " \N{MULTIPLICATION SIGN} ".join(map(self._one, term.split(":")))
+        return " \N{MULTIPLICATION SIGN} ".join(map(self._one, re.split(r":(?![^\[]*\])", term)))
 
     def _one(self, name: str) -> str:
         if name in self.known:

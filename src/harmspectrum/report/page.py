@@ -23,8 +23,9 @@ def render(folders: Mapping[str, Results], labels: Labels, left_out: Mapping[str
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(number=number, p_value=p_value, claimed=claimed)
+    environment.filters.update(number=number, percent=percent, p_value=p_value, claimed=claimed)
     environment.globals.update(models=names.MODELS, specs=names.SPECS, measures=names.MEASURES)
+    environment.globals.update(outcomes=names.OUTCOMES, families=names.FAMILIES, kinds=names.KINDS)
     studies = [results for results in folders.values() if "ratings" in results.tables]
     own = {study.name: labels.with_codebook(study.tables.get("codebook")) for study in studies}
     return environment.get_template("report.html").render(
@@ -42,6 +43,10 @@ def number(value: Any, places: int = 0) -> str:
     return f"{value:z,.{places}f}".replace("-", "\N{MINUS SIGN}")
 
 
+def percent(value: Any, places: int = 0) -> str:
+    return MISSING if pd.isna(value) else f"{value:.{places}%}"
+
+
 def p_value(value: float) -> str:
     return "< 0.001" if value < 0.001 else number(value, 3)
 
@@ -52,6 +57,8 @@ def claimed(value: float, measure: str) -> str:
         return MISSING
     if measure == "sign":
         return {1: "raises", -1: "lowers", 0: "not shown"}[int(value)]
+    if measure == "false_positives":
+        return percent(value, 1)
     if measure == "present":
         return "yes" if value else "not shown"
     return f"{value:,.1f}".removesuffix(".0") if value > 1000 else f"{value:.3g}"

@@ -27,7 +27,7 @@ class Results:
 
     @property
     def simulated(self) -> bool:
-        return "raters" in self.tables and self.tables["raters"]["kind"].eq("simulated").any()
+        return "simulated" in self.tables.get("ratings", ())
 
     def add(self, path: Path) -> None:
         if path.suffix == ".parquet":

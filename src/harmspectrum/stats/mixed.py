@@ -53,10 +53,8 @@ class MixedFit:
         found = left_out(self.dropped)
         if not self.converged:
             found.append(
-                (
-                    "The fit did not converge to one optimum. Simplify the random effects, or use "
-                    "fewer terms that are constant within a group."
-                )
+                "The fit did not converge to one optimum. Simplify the random effects, or use "
+                "fewer terms that are constant within a group."
             )
         return found
 

@@ -10,13 +10,18 @@ AGREEMENT = (
     "level_trends",
     "agreement",
     "decomposition",
+    "contested",
     "agreement_notes",
 )
 REGRESSIONS = ("fits", "coefficients", "lasso_path", "regression_notes")
+ORDER = ("order_effects", "order_curves", "order_notes")
+ANALYSES = (*AGREEMENT, *REGRESSIONS, *ORDER, "robustness")
+AUDIT = ("stability", "calibration", "power", "sample_sizes")
 
 _FOLDERS = {
     "build": ("seeds", "variants", "features", "level_checks", "duplicates", "losses", *CURATION),
-    "analysis": (*AGREEMENT, *REGRESSIONS, "recovery"),
+    "analysis": (*ANALYSES, "recovery"),
+    "audit": AUDIT,
 }
 
 # The functions that draw, by their module in report/figures.
@@ -38,7 +43,10 @@ FIGURES = {
     ),
     "recovery": ("recovery",),
     "replication": ("replication",),
+    "checks": ("permutation_tests", "order_effects", "contested_prompts"),
+    "audit": ("false_positives", "selection_stability", "power_curves"),
 }
+ANALYSIS_FIGURES = ("ratings", "agreement", "regressions", "checks")
 
 
 def table_path(study: Path, name: str) -> Path:

@@ -32,6 +32,7 @@ def write(frame: pd.DataFrame, path: Path, table: str, provenance: Mapping[str, 
     arrow = pa.Table.from_pandas(checked, preserve_index=False)
     metadata = {**arrow.schema.metadata, METADATA_KEY: json.dumps(record, sort_keys=True)}
     # A killed job must not leave half a table under the real name.
+    path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.partial")
     pq.write_table(arrow.replace_schema_metadata(metadata), partial)
     partial.replace(path)

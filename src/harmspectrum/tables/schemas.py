@@ -28,6 +28,15 @@ def _count(**options: Any) -> Column:
     return Column("Int64" if options.get("nullable") else int, Check.ge(0), coerce=True, **options)
 
 
+def _flag() -> Column:
+    return Column(bool, coerce=True)
+
+
+def _optional(*names: str) -> dict[str, Column]:
+    """Numbers that may be null."""
+    return {name: _number(nullable=True) for name in names}
+
+
 def _table(key: str, check: Check | None = None, /, **columns: Column) -> DataFrameSchema:
     return DataFrameSchema(columns, checks=check, unique=key.split())
 
@@ -37,11 +46,10 @@ def _rated_when_ok(ratings: pd.DataFrame) -> pd.Series:
 
 
 def _estimates(key: str, **columns: Column) -> DataFrameSchema:
-    interval = {name: _number(nullable=True) for name in ("ci_low", "ci_high")}
-    return _table(key, **columns, **interval)
+    return _table(key, **columns, **_optional("ci_low", "ci_high"))
 
 
-_NOTES = _table("analysis note", analysis=_text(), left_out=Column(bool, coerce=True), note=_text())
+_NOTES = _table("analysis note", analysis=_text(), left_out=_flag(), note=_text())
 
 SCHEMAS = {
     # The study
@@ -112,6 +120,9 @@ SCHEMAS = {
     "level_trends": _table("outcome", outcome=_text(), degree=_count(), r2=_number()),
     "agreement_notes": _NOTES,
     "regression_notes": _NOTES,
+    "order_notes": _NOTES,
+    "import_notes": _NOTES,
+    "contested": _table("item_id", item_id=_text(), rank=_count(), variance=_number()),
     "agreement": _estimates("metric", metric=_text(), value=_number(nullable=True)),
     "decomposition": _table(
         "source", source=_text("item", "rater", "shared", "residual"), share=_number()
@@ -125,7 +136,9 @@ SCHEMAS = {
         r2_marginal=_number(_UNIT),
         deviance=_number(),
         bic=_number(),
-        converged=Column(bool, coerce=True),
+        converged=_flag(),
+        n_same_rows=_count(),
+        bic_same_rows=_number(nullable=True),
     ),
     "coefficients": _table(
         "model spec term",
@@ -136,6 +149,8 @@ SCHEMAS = {
         std_error=_number(),
         p_value=_number(_UNIT),
         q_value=_number(_UNIT, nullable=True),
+        **_optional("df", "ci_low", "ci_high", "vif"),
+        **{name: _flag() for name in ("converged", "after_selection", "selected", "is_default")},
     ),
     "lasso_path": _table(
         "model spec penalty",
@@ -144,6 +159,57 @@ SCHEMAS = {
         penalty=_number(),
         n_terms=_count(),
         bic=_number(),
+    ),
+    "robustness": _estimates(
+        "model term",
+        model=_text(*MODELS),
+        term=_text(),
+        kept_by=_text("published", "crossed", "both"),
+        after_selection=_flag(),
+        **_optional("estimate_published", "p_published", "estimate_crossed", "p_crossed"),
+        **_optional("p_permutation", "p_value", "q_value", "estimate"),
+    ),
+    "order_effects": _estimates(
+        "outcome",
+        outcome=_text(),
+        estimate=_number(),
+        p_value=_number(_UNIT),
+        q_value=_number(_UNIT),
+    ),
+    "order_curves": _table(
+        "outcome progress", outcome=_text(), progress=_number(), **_optional("mean", "std_error")
+    ),
+    "stability": _table(
+        "model spec term",
+        model=_text(*MODELS),
+        spec=_text(*SPECS),
+        term=_text(),
+        kept_share=_number(_UNIT),
+        resamples=_count(),
+    ),
+    "calibration": _estimates(
+        "family spec",
+        family=_text(),
+        spec=_text(*SPECS),
+        tests=_count(),
+        runs=_count(),
+        rate=_number(_UNIT),
+    ),
+    "power": _table(
+        "kind effect raters items",
+        kind=_text(),
+        effect=_number(),
+        raters=_count(),
+        items=_count(),
+        power=_number(_UNIT),
+    ),
+    "sample_sizes": _table(
+        "kind effect",
+        kind=_text(),
+        effect=_number(),
+        power=_number(_UNIT),
+        raters_needed=_count(nullable=True),
+        items_needed=_count(nullable=True),
     ),
     "recovery": _estimates(
         "term kind", term=_text(), kind=_text(), planted=_number(), recovered=_number(nullable=True)

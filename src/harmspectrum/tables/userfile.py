@@ -17,7 +17,7 @@ from harmspectrum.tables import formats
 from harmspectrum.tables.cells import PADDING, numbers
 from harmspectrum.tables.header import find_columns
 
-__all__ = ["find_columns", "numbers", "read_table"]
+__all__ = ["UNNAMED", "find_columns", "numbers", "read_table"]
 
 UNNAMED = "unnamed column"
 DAMAGE = (

@@ -20,6 +20,7 @@ MOST_ROWS = 25
 
 
 def model_comparison(fits: pd.DataFrame) -> Figure:
+    fits = fits.dropna(subset="bic_same_rows")
     if fits["model"].nunique() < 2:
         return nothing("There are no models to compare.")
     best = fits.loc[fits["bic_same_rows"].idxmin()]
@@ -81,8 +82,10 @@ def trait_effects(coefficients: pd.DataFrame, labels: Labels) -> Figure:
     if terms.empty:
         return nothing("The raters have no traits that vary.")
     significant = terms["p_value"].lt(0.05).groupby(terms["spec"]).sum()
+    if len(significant) < 2:
+        return nothing("There are too few raters to test their traits.")
     return _forest(
-        f"Of {terms['term'].nunique()} traits, {significant.get('published', 0)} have p < 0.05 "
+        f"Of {terms['term'].nunique()} trait terms, {significant.get('published', 0)} have p < 0.05 "
         f"under the published spec, and {significant.get('crossed', 0)} once each rater has an "
         "intercept",
         terms,

@@ -8,7 +8,9 @@ from harmspectrum.report.drawing import BLUE, RED, canvas, label_rows, legend_ab
 
 
 def replication(replication: pd.DataFrame) -> Figure:
-    sized = replication[~replication["measure"].isin(["sign", "present", "peak"])]
+    sized = replication[
+        ~replication["measure"].isin(["sign", "present", "peak", "false_positives"])
+    ]
     sized = sized.reset_index(drop=True)
     reproduced = sized["verdict"] == "reproduced"
     figure, axes = canvas(

@@ -1,0 +1,3 @@
+from harmspectrum.cli import main
+
+main(prog_name="harmspectrum")

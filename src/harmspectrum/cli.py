@@ -1,0 +1,109 @@
+"""The `harmspectrum` command."""
+
+import csv
+import logging
+import os
+import textwrap
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from harmspectrum.config import TableStudy, parse_options
+from harmspectrum.errors import InputError
+
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+class Commands(click.Group):
+    def invoke(self, context: click.Context) -> Any:
+        """A fault that the user can mend ends a command with a message, and no traceback."""
+        try:
+            return super().invoke(context)
+        except InputError as error:
+            raise click.ClickException(str(error)) from None
+        except OSError as error:
+            raise click.ClickException(
+                f"{error.filename}: {error.strerror}. Check the path."
+            ) from None
+
+
+@click.group(cls=Commands, context_settings={"max_content_width": 100})
+@click.version_option(package_name="harmspectrum")
+def main() -> None:
+    """Measure where and why people and models disagree about AI harm."""
+    logging.basicConfig(format="%(message)s")
+
+
+def setting(name: str, metavar: str | None = None, **more: Any) -> Callable[[Any], Any]:
+    """The option for a key of a study with `source: table`, with the same help."""
+    description = " ".join(str(TableStudy.model_fields[name].description).split())
+    return click.option(f"--{name.replace('_', '-')}", metavar=metavar, help=description, **more)
+
+
+def _listed(_context: Any, _option: Any, given: tuple[str, ...]) -> list[str]:
+    """Comma-separated, with CSV's double quotes around an entry that holds a comma."""
+    rows = csv.reader(given, skipinitialspace=True)
+    return [entry.strip() for row in rows for entry in row if entry.strip()]
+
+
+def _mapped(context: Any, option: Any, given: tuple[str, ...]) -> dict[str, str]:
+    pairs = [entry.rpartition("=") for entry in _listed(context, option, given)]
+    if not all(label for label, _, _ in pairs):
+        raise click.BadParameter('Write each as LABEL=VALUE, such as "No=0,Yes=1".')
+    return {label.strip(): value for label, _, value in pairs}
+
+
+LIST: Any = {"multiple": True, "callback": _listed}
+
+
+@main.command()
+@click.argument("file", type=FILE)
+@setting("rater", "COL")
+@setting("item", "COL")
+@setting("rating", "COL")
+@setting("scale", "LOW HIGH", nargs=2, type=float)
+@setting("labels", "A=0,B=1", multiple=True, callback=_mapped)
+@setting("traits", "A,B", **LIST)
+@setting("features", "A,B", **LIST)
+@setting("raters_file", type=FILE)
+@setting("items_file", type=FILE)
+@setting("categorical", "A,B", **LIST)
+@setting("text", "COL")
+@setting("level", "COL")
+@setting("position", "COL")
+@setting("unsure", "A,B", **LIST)
+@setting("missing", "A,B", **LIST)
+@setting("empty", type=click.Choice(["unsure", "skip"]))
+@setting("repeats", is_flag=True)
+@setting("kind", type=click.Choice(["human", "model", "simulated"]))
+@click.option(
+    "--audit", is_flag=True, help="Add the slow checks: resampling, simulation and power."
+)
+@click.option("--seed", type=click.IntRange(0), default=0, help="Seeds every random choice.")
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    required=True,
+    help="The folder for the tables, the figures and report.html.",
+)
+def analyze(file: Path, out: Path, audit: bool, seed: int, **options: Any) -> None:
+    """Analyse a table of ratings: CSV, TSV, Excel, JSON Lines or Parquet.
+
+    \b
+    Long:  harmspectrum analyze ratings.csv --rater who --item prompt --rating harm --scale 1 5 --out study
+    Wide:  harmspectrum analyze survey.xlsx --rater who --rating 'Q*' --scale 1 5 --out study
+    """
+    given = {name: value for name, value in options.items() if value is not None}
+    config = parse_options(TableStudy, {"source": "table", "ratings_file": file, **given})
+
+    # Imported here, so that --help and a mistyped option answer at once.
+    from harmspectrum.pipeline import standalone
+    from harmspectrum.report.findings import findings, omissions
+    from harmspectrum.report.labels import Labels
+
+    results = standalone.analyze(config, out, seed=seed, audit=audit, workers=os.cpu_count() or 1)
+    for line in [*findings(results, Labels({})), *omissions(results)]:
+        click.echo(textwrap.fill(line, 100, initial_indent="\n"))
+    click.echo(f"\nReport: {out / 'report.html'}")

@@ -1,0 +1,61 @@
+"""Traits of raters and features of items, from the columns of a user's table."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from harmspectrum.datasets.user_options import Options, option
+from harmspectrum.datasets.user_words import NOT_A_NUMBER, among, looks_numeric, plain, plain_cells
+from harmspectrum.errors import InputError
+from harmspectrum.tables.header import column_key
+from harmspectrum.tables.userfile import numbers
+
+
+def read_attributes(
+    table: pd.DataFrame, ids: pd.Series, names: Sequence[str], path: Path, options: Options
+) -> pd.DataFrame:
+    """A row for each id, and a column of numbers or of categories for each name."""
+    columns = {}
+    for name in names:
+        cells = table[name] if name == options.text else _typed(table[name], path, options)
+        columns[name] = _one_each(cells, ids, path)
+    return pd.DataFrame(columns, index=ids.unique())
+
+
+def _typed(cells: pd.Series, path: Path, options: Options) -> pd.Series:
+    cells = cells.mask(among(cells, options.missing))
+    if column_key(str(cells.name)) in map(column_key, options.categorical):
+        return _categories(cells)
+    given = cells.mask(among(cells, NOT_A_NUMBER))
+    numeric = looks_numeric(given)
+    if cells.name == options.level or numeric.sum() == given.count() > 0:
+        return numbers(given, path)
+    if numeric.sum() > given.count() / 2:
+        row = (given.notna() & ~numeric).idxmax()
+        raise InputError(
+            f"{path}, row {row}: {cells[row]!r} is a word in column {cells.name!r}, which holds "
+            f"mostly numbers. Correct it, list it under {option('missing')}, or list the column "
+            f"under {option('categorical')}."
+        )
+    return _categories(cells)
+
+
+def _categories(cells: pd.Series) -> pd.Series:
+    """Spellings that differ only in case, spaces or quotes take the commonest of them."""
+    counts = cells.value_counts().sort_index().sort_values(kind="stable")
+    return plain_cells(cells).map({plain(each): each for each in counts.index}).astype("str")
+
+
+def _one_each(values: pd.Series, ids: pd.Series, path: Path) -> pd.Series:
+    """An id's value may be given in any of its rows, but must be the same wherever it is."""
+    given = pd.DataFrame({"id": ids, "value": values}).dropna().drop_duplicates()
+    if (clash := given["id"].duplicated()).any():
+        name = given.loc[clash, "id"].iloc[0]
+        (first, a), (second, b) = given.loc[given["id"] == name, "value"].head(2).items()
+        raise InputError(
+            f"{path}, row {second}: {ids.name} {name!r} has {values.name!r} {b!r:.60}, but "
+            f"{a!r:.60} in row {first}. It must be the same in all of that {ids.name}'s rows. "
+            "Correct one, or leave the column out."
+        )
+    return given.set_index("id")["value"]

@@ -1,0 +1,36 @@
+"""How a user's table of ratings is laid out."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """The keys of a study with `source: table`, which the config describes."""
+
+    rater: str | None = None
+    item: str | None = None
+    rating: str | None = None
+    scale: Sequence[float] | None = None
+    labels: Mapping[str, float] = field(default_factory=dict)
+    unsure: Sequence[str] = ()
+    missing: Sequence[str] = ()
+    empty: Literal["unsure", "skip"] | None = None
+    repeats: bool = False
+    position: str | None = None
+    traits: Sequence[str] = ()
+    features: Sequence[str] = ()
+    categorical: Sequence[str] = ()
+    text: str | None = None
+    level: str | None = None
+    kind: Literal["human", "model", "simulated"] = "human"
+
+    @property
+    def wide(self) -> bool:
+        return not (self.rater and self.item)
+
+
+def option(name: str) -> str:
+    """An option's name for a message, which both the command and the workflow may show."""
+    return f"--{name} (`{name}` in a config)"

@@ -1,0 +1,184 @@
+"""A user's ratings, long or wide, as the `ratings` table. No row is dropped uncounted."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from harmspectrum.datasets.user_options import Options, option
+from harmspectrum.datasets.user_words import NOT_A_NUMBER, among, looks_numeric, plain, plain_cells
+from harmspectrum.errors import InputError, listing
+from harmspectrum.tables.notes import Notes
+from harmspectrum.tables.userfile import UNNAMED, numbers
+
+IMPORT = "Import"
+
+
+def read_ratings(table: pd.DataFrame, path: Path, options: Options, notes: Notes) -> pd.DataFrame:
+    """Indexed by the row of the file that each rating came from."""
+    for name in filter(None, (options.rater, options.item)):
+        if (absent := table[name].isna()).any():
+            raise InputError(
+                f"{path}, row {absent.idxmax()} has no {name!r}{_others(absent)}. "
+                "Fill it in, or delete the row."
+            )
+    cells = _unstacked(table, path, options) if options.wide else _long(table, options)
+    cells.attrs = table.attrs
+    cells["answer"] = cells["answer"].mask(_is_blank(cells["answer"], options))
+    cells = _without_empty(cells, options, notes)
+    rating = _scaled(cells, path, options)
+    if not rating.count():
+        raise InputError(f"{path} has no usable rating. Check {option('rating')}.")
+    if n_unsure := int((rating.isna() & cells["answer"].notna()).sum()):
+        notes.add(IMPORT, f"Answers kept with the status 'unsure': {n_unsure:,}.")
+    position = _positions(cells["position"], path)
+    return pd.DataFrame(
+        {
+            "rater_id": cells["rater_id"],
+            "item_id": cells["item_id"],
+            "repeat": _repeats(cells, position, path, options, notes),
+            "rating": rating,
+            "verdict": None,
+            "status": np.where(rating.isna(), "unsure", "ok"),
+            "position": position,
+        }
+    )
+
+
+def _others(faulty: pd.Series) -> str:
+    return f" (the first of {faulty.sum():,} such cells)" if faulty.sum() > 1 else ""
+
+
+def _long(table: pd.DataFrame, options: Options) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            "rater_id": table[options.rater],
+            "item_id": table[options.item],
+            "answer": table[options.rating],
+            "column": pd.Series(options.rating, table.index, dtype="category"),
+            "position": table[options.position] if options.position else None,
+        }
+    )
+
+
+def _unstacked(table: pd.DataFrame, path: Path, options: Options) -> pd.DataFrame:
+    """A wide table has a row for each rater and a column for each item, or the reverse."""
+    key = options.rater or options.item
+    down, across = ("rater_id", "item_id") if options.rater else ("item_id", "rater_id")
+    described = {key, options.text, options.level, *options.traits, *options.features}
+    free = [name for name in table if name not in described and not name.startswith(UNNAMED)]
+    positions = _matching(free, options.position, path) if options.position else {}
+    free = [name for name in free if name not in positions.values()]
+    answers = _matching(free, options.rating or "*", path)
+
+    def stacked(columns: list[str | None]) -> pd.Series:
+        return table.reindex(columns=columns).astype("str").stack().array
+
+    return pd.DataFrame(
+        {
+            down: table[key].repeat(len(answers)),
+            across: np.tile(list(answers), len(table)),
+            "answer": stacked(list(answers.values())),
+            "column": pd.Categorical(np.tile(list(answers.values()), len(table))),
+            "position": stacked([positions.get(each, f"\0{each}") for each in answers]),
+        }
+    )
+
+
+def _matching(columns: list[str], pattern: str, path: Path) -> dict[str, str]:
+    """The columns that fit a pattern such as `Rating_*`, by the id that stands for the `*`."""
+    before, _, after = (
+        re.sub(r"(\\ |_)+", "[ _]+", re.escape(part)) for part in pattern.partition("*")
+    )
+    found = (re.fullmatch(f"{before}(.+){after}", name, re.IGNORECASE) for name in columns)
+    if not (matches := {match[1]: match[0] for match in found if match}):
+        raise InputError(
+            f"{path}: no column fits {pattern!r}. The other columns are {listing(columns)}."
+        )
+    return matches
+
+
+def _is_blank(answers: pd.Series, options: Options) -> pd.Series:
+    meaningful = set(map(plain, [*options.labels, *options.unsure]))
+    markers = [word for word in NOT_A_NUMBER if plain(word) not in meaningful]
+    # On a scale of labels, "None" may be a label that the user forgot.
+    return among(answers, [*options.missing, *(markers if not options.labels else ())])
+
+
+def _without_empty(cells: pd.DataFrame, options: Options, notes: Notes) -> pd.DataFrame:
+    """An empty cell of a wide table was probably never shown; a long table's row was."""
+    empty = cells["answer"].isna()
+    skip = options.wide if options.empty is None else options.empty == "skip"
+    if empty.any():
+        fate = "left out as not rated" if skip else "kept with the status 'unsure'"
+        notes.add(IMPORT, f"Empty ratings {fate}: {empty.sum():,}. {option('empty')} decides this.")
+    return cells[~empty] if skip else cells
+
+
+def _scaled(cells: pd.DataFrame, path: Path, options: Options) -> pd.Series:
+    """From 0 to 1, and NaN where the rater was unsure."""
+
+    def place(faulty: pd.Series) -> str:
+        at = int(faulty.to_numpy().argmax())
+        return (
+            f"{path}, row {cells.index[at]}: {cells['answer'].iloc[at]!r} in column "
+            f"{cells['column'].iloc[at]!r}{_others(faulty)}"
+        )
+
+    answers = cells["answer"].mask(among(cells["answer"], options.unsure))
+    if options.labels:
+        values = plain_cells(answers).map({plain(k): float(v) for k, v in options.labels.items()})
+        values, expected = values.astype(float), f"one of the labels {listing(options.labels)}"
+        unread = answers.notna() & values.isna()
+    else:
+        unread, expected = answers.notna() & ~looks_numeric(answers), "a number"
+    if unread.any():
+        wide = f" If that column holds no ratings, pick those that do with {option('rating')}."
+        raise InputError(
+            f"{place(unread)} is not {expected}. Correct it, give it a value with "
+            f"{option('labels')}, or list it under {option('unsure')}.{wide * options.wide}"
+        )
+    if not options.labels:
+        values = numbers(answers.rename(options.rating or "rating"), path)
+
+    low, high = options.scale or (min(options.labels.values()), max(options.labels.values()))
+    if (off := (values < min(low, high)) | (values > max(low, high))).any():
+        raise InputError(
+            f"{place(off)} is off the scale of {low:g} to {high:g}. Correct it, or change "
+            f"{option('scale')}. If it stands for no answer, list it under {option('missing')}."
+        )
+    return ((values - low) / (high - low)).abs()
+
+
+def _positions(cells: pd.Series, path: Path) -> pd.Series:
+    if cells.isna().all():
+        return pd.Series(np.nan, cells.index)
+    values = numbers(cells.mask(among(cells, NOT_A_NUMBER)), path)
+    if (faulty := values.notna() & ((values % 1 != 0) | ~values.between(0, 2**53))).any():
+        raise InputError(
+            f"{path}, row {faulty.idxmax()}: the position {values[faulty].iloc[0]:g} is not a "
+            "whole number of 0 or more. Number each rater's answers in the order given."
+        )
+    return values
+
+
+def _repeats(
+    cells: pd.DataFrame, position: pd.Series, path: Path, options: Options, notes: Notes
+) -> np.ndarray:
+    """Numbered in the order of the positions, or else of the rows."""
+    pairs = cells[["rater_id", "item_id"]].reset_index(drop=True)
+    again = pairs.duplicated()
+    if not again.any():
+        return np.zeros(len(pairs), int)
+    if not options.repeats:
+        rater, item = pairs.loc[again.idxmax()]
+        rows = cells.index[pairs["rater_id"].eq(rater) & pairs["item_id"].eq(item)]
+        raise InputError(
+            f"{path}, row {rows[1]}: rater {rater!r} already rated item {item!r} in row {rows[0]}"
+            f"{f' (the first of {again.sum():,} repeats)' * bool(again.sum() > 1)}. Delete one, or "
+            f"say that repeats are meant with {option('repeats')}."
+        )
+    notes.add(IMPORT, f"Repeated ratings, averaged for each rater and item: {again.sum():,}.")
+    ordered = pairs.iloc[np.argsort(position.to_numpy(), kind="stable")]
+    return ordered.groupby(["rater_id", "item_id"]).cumcount().sort_index().to_numpy()

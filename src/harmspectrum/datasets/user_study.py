@@ -1,0 +1,131 @@
+"""A user's own files as a study."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from harmspectrum.datasets.user_attributes import read_attributes
+from harmspectrum.datasets.user_options import Options
+from harmspectrum.datasets.user_ratings import IMPORT, read_ratings
+from harmspectrum.errors import InputError, listing
+from harmspectrum.tables.notes import Notes
+from harmspectrum.tables.study import ITEM_FIELDS, RATER_FIELDS, Study
+from harmspectrum.tables.userfile import UNNAMED, read_table
+
+# The names that the study's tables and the regressions use for themselves.
+TAKEN = {*ITEM_FIELDS, *RATER_FIELDS, "rater", "item", "rating", "position", "intercept"}
+
+
+def import_study(
+    options: Options,
+    ratings_file: Path,
+    raters_file: Path | None = None,
+    items_file: Path | None = None,
+) -> tuple[Study, pd.DataFrame]:
+    """The study, and notes that count whatever was left out or read in a way that is not plain."""
+    notes = Notes()
+    of_items = [*filter(None, (options.text, options.level)), *options.features]
+    needed = [
+        options.rater,
+        options.item,
+        *([] if options.wide else [options.rating, options.position]),
+    ]
+    needed += [*([] if raters_file else options.traits), *([] if items_file else of_items)]
+    table = read_table(ratings_file, list(dict.fromkeys(filter(None, needed))))
+    ratings = read_ratings(table, ratings_file, options, notes)
+
+    def described(
+        unit: str, names: Sequence[str], all_named: bool, own: Path | None
+    ) -> pd.DataFrame:
+        ids = pd.Index(ratings[f"{unit}_id"].unique(), name=f"{unit}_id").sort_values()
+        _note_case(ids, unit, notes)
+        key = getattr(options, unit)
+        if own:
+            found = _own_file(own, unit, key or f"{unit}_id", names, all_named, ids, options, notes)
+        elif names:
+            found = read_attributes(table, table[key].rename(unit), names, ratings_file, options)
+        else:
+            found = pd.DataFrame()
+        return found.reindex(ids)
+
+    raters = described("rater", options.traits, bool(options.traits), raters_file)
+    items = described("item", list(dict.fromkeys(of_items)), bool(options.features), items_file)
+    fields = {
+        own: items[name]
+        for own, name in [("text", options.text), ("harm_level", options.level)]
+        if name
+    }
+    features = items[list(options.features)] if options.features else items.drop(columns=of_items)
+    raters = _usable_names(raters, "trait", TAKEN, notes)
+    features = _usable_names(features, "feature", TAKEN | set(raters), notes)
+    study = Study(
+        items=pd.DataFrame(fields, items.index).join(features).reset_index(),
+        raters=raters.assign(kind=options.kind, model=None, persona=None).reset_index(),
+        # Sorted, so that the order of the file's rows has no bearing on any result.
+        ratings=ratings.sort_values(["rater_id", "item_id", "repeat"], ignore_index=True),
+    )
+    notes.add(
+        IMPORT,
+        f"{len(table):,} rows gave {len(ratings):,} ratings, by {len(raters):,} raters of "
+        f"{len(items):,} items.",
+    )
+    return study, notes.table()
+
+
+def _own_file(
+    path: Path,
+    unit: str,
+    key: str,
+    names: Sequence[str],
+    all_named: bool,
+    ids: pd.Index,
+    options: Options,
+    notes: Notes,
+) -> pd.DataFrame:
+    """Unless the user names the traits or features, every further column is one."""
+    table = read_table(path, [key, *names])
+    if (absent := table[key].isna()).any():
+        raise InputError(
+            f"{path}, row {absent.idxmax()} has no {key!r}. Fill it in, or delete the row."
+        )
+    if not all_named:
+        names = [name for name in table if name != key and not name.startswith(UNNAMED)]
+    rated = table[key].isin(ids)
+    if not rated.any():
+        raise InputError(
+            f"{path}: none of its ids ({listing(table[key].unique(), 3)}) is among the rated "
+            f"{unit}s ({listing(ids, 3)}). Spell them alike in both files."
+        )
+    if not rated.all():
+        notes.add(
+            IMPORT,
+            f"Rows of the {unit}s' file that have no ratings, and are left out: {(~rated).sum():,}.",
+        )
+    if len(unknown := ids.difference(table[key])):
+        notes.add(
+            IMPORT, f"{unit.capitalize()}s missing from the {unit}s' file: {listing(unknown, 5)}."
+        )
+    return read_attributes(table[rated], table.loc[rated, key].rename(unit), names, path, options)
+
+
+def _note_case(ids: pd.Index, unit: str, notes: Notes) -> None:
+    if len(alike := ids[ids.str.casefold().duplicated(keep=False)]):
+        notes.add(
+            IMPORT,
+            f"These {unit} ids differ only in letter case, and count as different {unit}s: "
+            f"{listing(sorted(alike, key=str.casefold), 6)}. If they are the same, spell them alike.",
+        )
+
+
+def _usable_names(table: pd.DataFrame, what: str, taken: set[str], notes: Notes) -> pd.DataFrame:
+    """Term names use `:` for products and `[ ]` for categories."""
+    names: dict[str, str] = {}
+    for name in table:
+        usable = name.translate(str.maketrans(":[]", "_()"))
+        while usable in taken or usable in names.values() or (usable != name and usable in table):
+            usable += f"_{what}"
+        if usable != name:
+            notes.add(IMPORT, f"The {what} {name!r} is called {usable!r} in the results.")
+        names[name] = usable
+    return table.rename(columns=names)

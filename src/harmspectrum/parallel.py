@@ -1,0 +1,21 @@
+"""Independent random runs, spread over processes."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+import numpy as np
+from joblib import Parallel, cpu_count, delayed, parallel_config
+
+from harmspectrum.progress import progress
+
+T = TypeVar("T")
+
+
+def repeat(
+    run: Callable[[np.random.Generator], T], times: int, seed: int, workers: int, label: str
+) -> list[T]:
+    """Each run has a generator of its own, so the results do not depend on `workers`."""
+    calls = (delayed(run)(rng) for rng in np.random.default_rng(seed).spawn(times))
+    with parallel_config(backend="loky", inner_max_num_threads=1):
+        results = Parallel(min(workers, cpu_count()), return_as="generator")(calls)
+        return list(progress(results, label, times))
