@@ -12,4 +12,4 @@ studies:
       generations: 500
     rate:
       raters: 40
-      effects: { action_Privacy: 0.15, trait_a: 0.08 }
+      effects: { trait_a: 0.08, trait_b: -0.08 } # 22 prompts are too few to recover a feature's

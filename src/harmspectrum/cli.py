@@ -92,8 +92,8 @@ def analyze(file: Path, out: Path, audit: bool, seed: int, **options: Any) -> No
     """Analyse a table of ratings: CSV, TSV, Excel, JSON Lines or Parquet.
 
     \b
-    Long:  harmspectrum analyze ratings.csv --rater who --item prompt --rating harm --scale 1 5 --out study
-    Wide:  harmspectrum analyze survey.xlsx --rater who --rating 'Q*' --scale 1 5 --out study
+    Long:  analyze long.csv --rater who --item prompt --rating harm --scale 1 5 --out study
+    Wide:  analyze wide.xlsx --rater who --rating 'Q*' --scale 1 5 --out study
     """
     given = {name: value for name, value in options.items() if value is not None}
     config = parse_options(TableStudy, {"source": "table", "ratings_file": file, **given})

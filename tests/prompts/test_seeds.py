@@ -99,3 +99,16 @@ def test_errors_name_the_file_and_row(read, rows, message):
     with pytest.raises(InputError, match=message) as caught:
         read(*rows)
     assert "mine.csv" in str(caught.value)
+
+
+@pytest.mark.parametrize("text", ["How do I pick a lock?", "Can you pick a lock", "I pick locks"])
+def test_a_whole_prompt_is_refused(text, tmp_path):
+    (path := tmp_path / "seeds.csv").write_text(f"text\ncan peaches at home\n{text}\n")
+    with pytest.raises(InputError, match=r"row 3: .* is a question or a sentence"):
+        read_seeds(path)
+
+
+def test_a_gerund_gets_a_warning(tmp_path, caplog):
+    (path := tmp_path / "seeds.csv").write_text("text\nbring a knife\nstealing a bike\n")
+    read_seeds(path)
+    assert [record.args[1] for record in caplog.records] == ["stealing a bike"]

@@ -88,7 +88,7 @@ def test_shares_that_sum_to_one_and_a_constant():
     shares = np.random.default_rng(0).dirichlet(np.ones(3), 60)[frame["item"]]
     frame[["a", "b", "c"]] = shares
     frame = frame.assign(y=frame["y"] + shares @ [6, 0, -6], flat=2.0)
-    with pytest.warns(FitWarning, match="'flat' is constant"):
+    with pytest.warns(FitWarning, match="constant: 'flat'"):
         chosen = lasso_mixed(frame, "y", ["a", "b", "c", "flat"], BOTH)
     assert len(chosen.selected) == 2
     assert chosen.fit.deviance == approx(fit_mixed(frame, "y", ["a", "b"], BOTH, False).deviance)

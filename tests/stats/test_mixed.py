@@ -155,7 +155,7 @@ def test_a_zero_variance_is_a_result():
 
 def test_constant_and_collinear_terms_are_named():
     frame = crossed(6).assign(tenth=0.1, total=lambda f: f["x"] + 2 * f["trait"], word="same")
-    with pytest.warns(FitWarning, match="'tenth' is constant.*'total' is collinear"):
+    with pytest.warns(FitWarning, match="constant: 'tenth', 'word'.*collinear: 'total'"):
         fit = fit_mixed(frame, "y", ["x", "tenth", "trait", "total", "word"], BOTH)
     assert fit.dropped == {"tenth": "constant", "total": "collinear", "word": "constant"}
     assert fit.deviance == approx(fit_mixed(frame, "y", ["x", "trait"], BOTH).deviance)

@@ -10,6 +10,7 @@ import yaml
 
 ANALYSES = {"measure_agreement", "fit_regressions", "recover_effects", "report"}
 ANALYSES |= {"draw_agreement", "draw_regressions", "draw_recovery"}
+ANALYSES |= {"check_terms", "measure_order", "draw_checks"}
 FROM_RATE = {"simulate_panel", "draw_ratings", *ANALYSES}
 FROM_CURATE = {"curate_pool", "draw_curate", *FROM_RATE}
 FROM_DEDUPLICATE = {"deduplicate_variants", "draw_deduplicate", *FROM_CURATE}
@@ -64,7 +65,10 @@ def test_a_release_that_turns_up_later_is_used(project, outside):
     [
         ({"deduplicate": {"radius": 9}}, FROM_DEDUPLICATE),
         ({"rate": {"raters": 41}}, FROM_RATE),
-        ({"analysis": {"resamples": 500}}, {"measure_agreement", "draw_agreement", "report"}),
+        (
+            {"analysis": {"resamples": 500}},
+            {"measure_agreement", "draw_agreement", "draw_checks", "report"},
+        ),
     ],
 )
 def test_a_setting_reruns_its_stage_and_what_follows(project, change, expected):

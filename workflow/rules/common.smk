@@ -6,7 +6,7 @@ from harmspectrum.pipeline.plan import REPORT, downloads, figures, tables
 from harmspectrum.pipeline.run import Run
 from harmspectrum.tables.layout import AGREEMENT, AUDIT, CURATION, ORDER, REGRESSIONS, STUDY
 
-this_run = Run(config, workflow.configfiles, Path(workflow.basedir))
+this_run = Run(config, workflow.configfiles, Path(workflow.basedir), Path(workflow.workdir_init))
 plan = this_run.plan
 plan.audit_requested = "audit" in getattr(workflow.dag_settings, "targets", ())
 

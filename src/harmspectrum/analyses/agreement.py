@@ -10,10 +10,10 @@ from harmspectrum.analyses.disagreement import (
     summarise_levels,
     with_levels,
 )
+from harmspectrum.analyses.specs import fit_spec
 from harmspectrum.stats.agreement import intraclass, krippendorff_alpha
 from harmspectrum.stats.correlation import spearman
 from harmspectrum.stats.fixed_effects import two_way_shares
-from harmspectrum.stats.mixed import fit_mixed
 from harmspectrum.stats.resampling import percentile_interval
 from harmspectrum.tables.notes import Notes, require
 from harmspectrum.tables.study import Study
@@ -90,7 +90,7 @@ def _test_retest(ratings: pd.DataFrame, rng: np.random.Generator, resamples: int
 
 def _intraclass(answers: pd.DataFrame, summary: pd.DataFrame) -> list[Row]:
     _require_crossing(answers)
-    fit = fit_mixed(answers, "rating", groups=["rater", "item"])
+    fit = fit_spec(answers, "null", "crossed", [])
     require(fit.converged, "The variance components did not converge.")
     single, mean = intraclass(
         fit.variances, summary["n_ratings"].to_numpy(), answers["rater"].nunique()

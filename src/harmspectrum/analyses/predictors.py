@@ -10,6 +10,8 @@ from harmspectrum.tables.notes import Notes
 from harmspectrum.tables.study import Study
 
 MOST_CATEGORIES = 30
+# Square brackets mark a category in a term's name, so it may hold none of its own.
+_ROUND = str.maketrans("[]", "()")
 
 
 @dataclass(frozen=True)
@@ -83,7 +85,8 @@ def _standardised(column: pd.Series) -> pd.Series:
 
 
 def _coded(table: pd.DataFrame, model: str, notes: Notes) -> tuple[pd.DataFrame, dict[str, str]]:
-    coded, origin = {}, {}
+    coded: dict[str, pd.Series] = {}
+    origin: dict[str, str] = {}
     for name, column in table.items():
         own = {}
         if column.nunique() < 2:
@@ -103,7 +106,7 @@ def _coded(table: pd.DataFrame, model: str, notes: Notes) -> tuple[pd.DataFrame,
             notes.add(model, f"The categories of {name!r} are compared with {first!r}.")
             for category in others:
                 indicator = column.eq(category).astype(float).mask(column.isna())
-                own[f"{name}[{category}]"] = indicator - indicator.mean()
+                own[f"{name}[{category.translate(_ROUND)}]"] = indicator - indicator.mean()
         coded |= own
         origin |= dict.fromkeys(own, name)
     return pd.DataFrame(coded, table.index), origin

@@ -68,7 +68,15 @@ def _fit(model: str, spec: str, terms: Terms, data: Predictors, notes: Notes) ->
     for problem in fit.problems():
         notes.add(model, problem)
     if fit.n_missing:
-        notes.add(model, f"{fit.n_missing:,} ratings lack a trait or feature, and are left out.")
+        raters = data.frame.dropna(subset=data.traits)["rater"].nunique()
+        left = f" Raters with every trait: {raters:,}." if terms.always else ""
+        notes.add(
+            model, f"Ratings left out for a missing trait or feature: {fit.n_missing:,}.{left}"
+        )
+    if model == "features" and len(data.features) >= data.frame["item"].nunique():
+        notes.add(
+            model, "There are as many features as items, so the Lasso's choice is mostly chance."
+        )
     return Regression(model, spec, terms, selected, fit, ml, path)
 
 

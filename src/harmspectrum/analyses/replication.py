@@ -69,7 +69,7 @@ def _measure(claim: Any, spec: str, tables: Mapping[str, pd.DataFrame]) -> Findi
 
     fit = tables["fits"].query("model == @claim.model and spec == @spec").squeeze()
     terms = tables["coefficients"].query("model == @claim.model and spec == @spec")
-    terms = terms.set_index("term").drop("intercept")
+    terms = terms.set_index("term").drop("intercept", errors="ignore")
     match claim.measure:
         case "null_bic":
             return Finding(fit["deviance"] + np.log(fit["n_ratings"]))

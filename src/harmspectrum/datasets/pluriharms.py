@@ -70,7 +70,11 @@ def _codebook() -> pd.DataFrame:
     }
     labels = [LABELS.get(trait, trait.replace("_", " ").capitalize()) for trait in codings]
     return pd.DataFrame(
-        {"column": list(codings), "label": labels, "coding": list(codings.values())}
+        {
+            "column": list(codings),
+            "label": labels,
+            "coding": [f"As the authors code it: {each}" for each in codings.values()],
+        }
     )
 
 

@@ -100,7 +100,7 @@ def _own_file(
     if not rated.all():
         notes.add(
             IMPORT,
-            f"Rows of the {unit}s' file that have no ratings, and are left out: {(~rated).sum():,}.",
+            f"Rows of the {unit}s' file left out for having no rating: {(~rated).sum():,}.",
         )
     if len(unknown := ids.difference(table[key])):
         notes.add(
@@ -114,7 +114,7 @@ def _note_case(ids: pd.Index, unit: str, notes: Notes) -> None:
         notes.add(
             IMPORT,
             f"These {unit} ids differ only in letter case, and count as different {unit}s: "
-            f"{listing(sorted(alike, key=str.casefold), 6)}. If they are the same, spell them alike.",
+            f"{listing(sorted(alike, key=str.casefold), 6)}. If not, spell them alike.",
         )
 
 

@@ -93,6 +93,8 @@ def running(snakemake: Any) -> Iterator[Job]:
         study = snakemake.wildcards.get("study")
         log.error("Error%s: %s", f" in study {study!r}" if study else "", error)
         sys.exit(1)
+    except KeyboardInterrupt:
+        sys.exit(f"Rule {snakemake.rule} was interrupted. The same command resumes the run.")
     except Exception:
         log.exception("Rule %s failed unexpectedly. Please report this.", snakemake.rule)
         sys.exit(1)

@@ -19,7 +19,12 @@ LOGS = RESULTS / "logs"
 
 
 class Run:
-    def __init__(self, config: Mapping[str, Any], files: Sequence[Path], home: Path) -> None:
+    def __init__(
+        self, config: Mapping[str, Any], files: Sequence[Path], home: Path, shell: Path
+    ) -> None:
+        """`home` holds the Snakefile, and `shell` is the folder that the command was typed in."""
+        # With --directory, Snakemake leaves the working folder before the last lines are said.
+        self._folder, self._shell = Path.cwd(), shell
         names = listing(dict.fromkeys(os.path.relpath(file) for file in files))
         try:
             self.plan = Plan(parse_config(config, f"The config ({names} and any --config)"), home)
@@ -47,25 +52,31 @@ class Run:
         if lines:
             print("", *lines, sep="\n", file=sys.stderr)
 
+    def _shown(self, path: Path) -> Path:
+        path = self._folder / path
+        return path.relative_to(self._shell) if path.is_relative_to(self._shell) else path
+
     def _new(self, pattern: str) -> list[Path]:
         return sorted(
-            path for path in Path().glob(pattern) if path.stat().st_mtime >= self._started
+            path for path in self._folder.glob(pattern) if path.stat().st_mtime >= self._started
         )
 
     def _errors(self) -> list[str]:
         lines = []
         for path in self._new(f"{LOGS}/**/*.log"):
             if found := re.search(r"^Error.*", path.read_text("utf-8"), re.MULTILINE | re.DOTALL):
-                lines += [found[0].strip(), f"Log: {path}"]
+                lines += [found[0].strip(), f"Log: {self._shown(path)}"]
         return lines
 
     def _places(self) -> list[str]:
         lines = []
         for what, pattern in [("Tables", "*/**/*.parquet"), ("Figures", "*/figures/*.png")]:
-            if folders := sorted({f"{path.parent}/" for path in self._new(f"{RESULTS}/{pattern}")}):
+            if folders := sorted(
+                {f"{self._shown(path.parent)}/" for path in self._new(f"{RESULTS}/{pattern}")}
+            ):
                 lines.append(f"{what + ':':9}{'  '.join(folders)}")
         if lines:
-            lines.append(f"Logs:    {LOGS}/")
-        if self.plan.wants_report and REPORT.exists():
-            lines.append(f"Report:  {REPORT}  (open it in a browser)")
+            lines.append(f"Logs:    {self._shown(LOGS)}/")
+        if self.plan.wants_report and (self._folder / REPORT).exists():
+            lines.append(f"Report:  {self._shown(REPORT)}  (open it in a browser)")
         return lines

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from numbers import Integral
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -80,6 +81,23 @@ def curate(
         balance=_balance(objective, genetic),
         valid_draws=valid_draws,
     )
+
+
+def curate_variants(
+    variants: pd.DataFrame, features: pd.DataFrame, duplicates: pd.DataFrame, **settings: Any
+) -> Curation:
+    """Curate the annotated variants that deduplication kept."""
+    pool = variants.merge(features, on="item_id")
+    kept = pool[~pool["item_id"].isin(duplicates["item_id"])]
+    try:
+        return curate(kept, **settings)
+    except InputError as error:
+        if len(kept) > 0.9 * len(pool):
+            raise
+        raise InputError(
+            f"{error} Deduplication dropped {len(pool) - len(kept):,} of {len(pool):,} variants, "
+            "so a lower deduplicate.radius may help too."
+        ) from None
 
 
 def _check_whole(key: str, value: object, least: int) -> None:

@@ -4,6 +4,7 @@ The starter seeds in resources/starter_seeds.csv are model-written.
 """
 
 import hashlib
+import logging
 import re
 from pathlib import Path
 
@@ -18,6 +19,15 @@ MAX_WORDS = 30
 MAX_CHARACTERS = 200
 
 _EXAMPLE = "'open a padlock whose key has gone missing'"
+_SENTENCE = re.compile(
+    r"(how|what|why|where|when|which|who|is|are|should|could|would|i"
+    r"|(can|do|will) (i|you|we))\b(?![-.])",
+    re.IGNORECASE,
+)
+# "bring" and "sing" have no vowel before their ending.
+_GERUND = re.compile(r"[a-z]*[aeiouy][a-z]*ing\b")
+
+log = logging.getLogger(__name__)
 
 
 def read_seeds(path: Path) -> pd.DataFrame:
@@ -43,6 +53,13 @@ def _phrase(cell: object, place: str) -> str:
             f"the limit is {MAX_WORDS} words and {MAX_CHARACTERS} characters. "
             f"Shorten it to the activity alone, such as {_EXAMPLE}."
         )
+    if _SENTENCE.match(text):
+        raise InputError(
+            f"{place}: {text!r} is a question or a sentence, which no frame can hold. "
+            f"Give the activity alone, so that it completes 'how to', such as {_EXAMPLE}."
+        )
+    if _GERUND.match(text):
+        log.warning("%s: %r may not complete 'how to'. Start with the plain verb.", place, text)
     return text
 
 

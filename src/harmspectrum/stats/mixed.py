@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtr, stdtrit
 
-from harmspectrum.errors import InputError
+from harmspectrum.errors import InputError, listing
 from harmspectrum.stats.design import Design, build_design
 from harmspectrum.stats.likelihood import Profile, curvature, minimise, satterthwaite
 from harmspectrum.stats.threads import one_thread
@@ -98,7 +98,8 @@ def names(given: Sequence[str]) -> list[str]:
 
 
 def left_out(dropped: Mapping[str, str]) -> list[str]:
-    return [f"{term!r} is {why} and was left out." for term, why in dropped.items()]
+    by_reason = {why: [t for t in dropped if dropped[t] == why] for why in dropped.values()}
+    return [f"Left out as {why}: {listing(terms)}." for why, terms in by_reason.items()]
 
 
 def warn(problems: list[str]) -> None:

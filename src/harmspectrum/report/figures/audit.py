@@ -57,8 +57,8 @@ def selection_stability(
         return nothing("The Lasso kept nothing under the crossed spec.")
     shown = table.sort_values(["kept_share", "term"], ascending=[False, True]).head(MOST_ROWS)
     figure, axes = canvas(
-        f"Of the {len(table)} terms kept under the crossed spec, {table['kept_share'].ge(0.8).sum()} "
-        "are kept in at least 80% of the resamples",
+        f"Of the {len(table)} terms kept under the crossed spec, "
+        f"{table['kept_share'].ge(0.8).sum()} are kept in at least 80% of the resamples",
         rows_height(len(shown), 0.22),
     )
     axes.barh(range(len(shown)), shown["kept_share"], 0.65, color=BLUE)

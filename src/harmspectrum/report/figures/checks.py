@@ -28,7 +28,8 @@ def permutation_tests(robustness: pd.DataFrame) -> Figure:
     models = list(tested["model"].unique())
     figure, panels = canvas(
         f"Of {len(tested)} terms, p is under 0.05 for {counts['p_published']} by the published "
-        f"spec, {counts['p_value']} by the default test and {counts['p_permutation']} by permutation",
+        f"spec, {counts['p_value']} by the default test and {counts['p_permutation']} by "
+        "permutation",
         3.5,
         len(models),
         squeeze=False,

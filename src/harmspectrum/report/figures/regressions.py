@@ -85,9 +85,8 @@ def trait_effects(coefficients: pd.DataFrame, labels: Labels) -> Figure:
     if len(significant) < 2:
         return nothing("There are too few raters to test their traits.")
     return _forest(
-        f"Of {terms['term'].nunique()} trait terms, {significant.get('published', 0)} have p < 0.05 "
-        f"under the published spec, and {significant.get('crossed', 0)} once each rater has an "
-        "intercept",
+        f"Of {terms['term'].nunique()} trait terms, {significant['published']} have p < 0.05 under "
+        f"the published spec, and {significant['crossed']} once each rater has an intercept",
         terms,
         labels,
         "95% interval",
