@@ -1,0 +1,1 @@
+"""The personalisation benchmark: how well can one rater's ratings be predicted?"""
