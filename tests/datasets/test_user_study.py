@@ -63,9 +63,10 @@ def test_a_long_table(load):
         LONG.replace(",", " , ").replace("who", "WHO").replace("age", "Age"),
         LONG.replace("52,O'Higgins", "52,o\u2019higgins"),
         LONG.replace("4.5,31,NA", "4.5,,"),
+        LONG.replace("Zoë,p2", "Zoe\u0308,p2"),
         "\n".join([LONG.splitlines()[0], *LONG.splitlines()[:0:-1]]),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_spreadsheet_habits_change_nothing(content, load):
     assert_same(load(content)[0], load(LONG)[0])

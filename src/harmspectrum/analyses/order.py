@@ -1,4 +1,4 @@
-"""Order and fatigue: how answers change from the start of a rater's session to its end."""
+"""Order and fatigue: how answers change from a rater's first to their last."""
 
 import numpy as np
 import pandas as pd
@@ -66,7 +66,7 @@ def _outcomes(ratings: pd.DataFrame) -> pd.DataFrame:
 
 
 def _curve(frame: pd.DataFrame, outcome: str) -> pd.DataFrame:
-    """The mean in each stretch of the session, net of which items fell there."""
+    """The mean in each stretch of the order, net of which items fell there."""
     values = frame[outcome]
     net = values - values.groupby(frame["item"]).transform("mean") + values.mean()
     stretch = np.minimum(frame["progress"] * STRETCHES, STRETCHES - 1).astype(int)

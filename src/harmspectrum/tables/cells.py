@@ -54,7 +54,7 @@ def tidy(cells: Sequence[str] | pa.Array) -> pa.Array:
     """Text without padding, with plain spaces and line ends, and null when nothing is left."""
     # Ids, traits and ratings repeat, so each distinct value is tidied once.
     encoded = pa.array(cells, TEXT).dictionary_encode()
-    text = pc.utf8_trim(encoded.dictionary, PADDING)
+    text = pc.utf8_normalize(pc.utf8_trim(encoded.dictionary, PADDING), "NFC")
     for odd, plain in (("[\xa0\u202f]", " "), ("\r\n?", "\n")):
         text = pc.replace_substring_regex(text, odd, plain)
     return pc.if_else(pc.equal(text, ""), None, text).take(encoded.indices)

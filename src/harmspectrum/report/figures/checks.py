@@ -47,11 +47,16 @@ def permutation_tests(robustness: pd.DataFrame) -> Figure:
             axes.plot(*shown, marker, color=colour, markersize=4, alpha=0.8, label=label)
         axes.set(title=MODELS[model], xscale="log", yscale="log", xlabel="Permutation p")
         for axis in (axes.xaxis, axes.yaxis):
-            axis.set_ticks([FLOOR, 0.05, 1], ["≤ 0.001", "0.05", "1"])
+            axis.set_ticks([FLOOR, 0.05, 1], [".001", ".05", "1"])
         axes.minorticks_off()
         axes.grid()
-    panels[0, 0].set_ylabel("The model's p")
-    panels[0, 0].legend(fontsize=8, handletextpad=0.1, loc="upper left", borderaxespad=0)
+    panels[0, 0].set_ylabel("The model's p (at least .001)")
+    figure.legend(
+        *panels[0, 0].get_legend_handles_labels(),
+        loc="outside right center",
+        fontsize=8.5,
+        handletextpad=0,
+    )
     return figure
 
 
@@ -61,7 +66,7 @@ def order_effects(order_effects: pd.DataFrame, order_curves: pd.DataFrame) -> Fi
     changed = order_effects.loc[order_effects["q_value"] < 0.05, "outcome"]
     named = ", ".join(OUTCOMES[outcome].lower() for outcome in changed) or "no measure"
     figure, panels = canvas(
-        f"Changes over a rater's session (q < 0.05): {named}",
+        f"What changes from the first answer to the last (q < 0.05): {named}",
         3.1,
         len(order_effects),
         squeeze=False,
