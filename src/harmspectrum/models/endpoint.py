@@ -1,0 +1,209 @@
+"""One request, seen through to a reply: retried, adapted to the server, or given up."""
+
+import logging
+import os
+import random
+import threading
+import time
+from dataclasses import dataclass, replace
+from typing import Any
+from urllib.parse import urlsplit
+
+import httpx2
+import openai
+
+from harmspectrum.errors import InputError
+from harmspectrum.models.completions import read_completion
+from harmspectrum.models.faults import (
+    Fault,
+    complaint_in,
+    diagnose,
+    json_or_none,
+    redact,
+    retry_after,
+)
+from harmspectrum.models.messages import Model, Reply, Request
+from harmspectrum.models.parameters import CONSEQUENCES, blamed, call_body
+
+FIRST_WAIT = 0.5
+LONGEST_WAIT = 60
+RESUME = "The replies so far are stored, and the next run resumes from them."
+# A call that timed out may well be billed, so only `retry_failed` asks for it again.
+_RETRIED = (Fault.UNREACHABLE, Fault.BUSY, Fault.BROKEN)
+# The library logs every request at INFO, with its address.
+logging.getLogger("httpx2").setLevel(logging.WARNING)
+
+
+@dataclass(frozen=True)
+class Failure:
+    """A call that brought no completion."""
+
+    fault: Fault
+    words: str
+    wait: float | None = None
+
+
+class Stopped(Exception):
+    """The run ended while this request waited to be sent."""
+
+
+class Endpoint:
+    """Shared by the threads of a run."""
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self._key = _read_key(model)
+        self._address, self._private = _read_address(model)
+        self._rejected: frozenset[str] = frozenset()
+        self._answered = 0
+        self._jitter = random.Random()
+        # Left alone, the library would send OpenAI's credentials to whichever server this is.
+        ambient = ("Authorization", "OpenAI-Organization", "OpenAI-Project")
+        self._headers: dict[str, Any] = {} if self._key else dict.fromkeys(ambient, openai.omit)
+        self._client = openai.OpenAI(
+            base_url=model.endpoint,
+            api_key=self._key or "unused",
+            timeout=openai.Timeout(model.timeout, connect=min(model.timeout, 5)),
+            max_retries=0,
+        )
+
+    def close(self) -> None:
+        self._client.close()
+
+    def call(self, request: Request, stop: threading.Event) -> Reply | Failure:
+        """A Failure may be this request's fault or the server's. Raises if no call can work."""
+        rejected, retries = self._rejected, 0
+        while not stop.is_set():
+            body = call_body(self.model, request, rejected)
+            answered, began = self._answered, time.monotonic()
+            outcome = self._post(body)
+            seconds = round(time.monotonic() - began, 3)
+            if isinstance(outcome, Reply):
+                # Only now is it known that the server minded these parameters and nothing else.
+                self._rejected |= rejected
+                self._answered += 1
+                return replace(outcome, seconds=seconds, rejected=self._changes(request, body))
+            if outcome.fault is Fault.INVALID and (name := blamed(outcome.words, body, rejected)):
+                rejected |= {name}
+                continue
+            failure = replace(outcome, words=redact(outcome.words, [self._key, *self._private]))
+            if failure.fault not in _RETRIED or retries >= self.model.retries:
+                return self._give_up(failure, seconds)
+            stop.wait(self._wait(failure, retries))
+            # A busy server that is answering other calls will come to this one.
+            retries += failure.fault is not Fault.BUSY or answered == self._answered
+        raise Stopped
+
+    def _post(self, body: dict[str, Any]) -> Reply | Failure:
+        # The plain `post` leaves the body unparsed: the typed one trusts whatever comes with a 200.
+        try:
+            response = self._client.post(
+                "/chat/completions",
+                body=body,
+                cast_to=httpx2.Response,
+                options={"headers": self._headers},
+            )
+        except openai.APIStatusError as error:
+            response = error.response
+        except openai.APIConnectionError as error:
+            cause = error.__cause__
+            if isinstance(cause, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError):
+                return Failure(Fault.UNREACHABLE, str(cause) or "no connection")
+            if isinstance(error, openai.APITimeoutError):
+                return Failure(Fault.TIMEOUT, f"No reply within the `timeout` of {self._limit}.")
+            return Failure(Fault.BROKEN, f"The connection broke: {cause or error}")
+        return self._read(response)
+
+    def _read(self, response: httpx2.Response) -> Reply | Failure:
+        content, status = response.content, response.status_code
+        if self._key and len(self._key) >= 16:  # a shorter one could be a word of the answer
+            content = content.replace(self._key.encode(), b"[removed]")
+        body = json_or_none(content)
+        if response.is_success and (reply := read_completion(body)):
+            return reply
+        complaint = complaint_in(body)
+        if response.is_success and complaint:
+            # Gateways pass on the provider's error, and its status, inside a 200.
+            error = body.get("error") if isinstance(body, dict) else None
+            code = error.get("code") if isinstance(error, dict) else None
+            status = code if isinstance(code, int) else status
+        text = content.decode(errors="replace")
+        # The words of a web page or half a completion say nothing about the call.
+        is_error = not response.is_success and not text.lstrip().startswith("<")
+        fault = diagnose(status, complaint or (text if is_error else ""))
+        words = complaint or (f"not a chat completion: {text}" if response.is_success else text)
+        return Failure(fault, f"HTTP {status}: {words}", retry_after(response.headers))
+
+    def _changes(self, request: Request, sent: dict[str, Any]) -> tuple[str, ...]:
+        wanted = call_body(self.model, request, ())
+        changed = [name for name in CONSEQUENCES if wanted.get(name) != sent.get(name)]
+        return tuple(n for n in changed if n != "top_logprobs" or "logprobs" not in changed)
+
+    def _wait(self, failure: Failure, retries: int) -> float:
+        backoff = min(FIRST_WAIT * 2**retries, LONGEST_WAIT) * self._jitter.uniform(0.5, 1)
+        if failure.wait is not None and failure.wait > LONGEST_WAIT:
+            raise self._error(f"asks for a wait of {failure.wait:,.0f} s", failure, "Run it later.")
+        return max(backoff, failure.wait or 0)
+
+    def _give_up(self, failure: Failure, seconds: float) -> Reply | Failure:
+        variable = self.model.key_variable
+        match failure.fault:
+            case Fault.FILTERED:
+                return Reply("refused", "", failure.words, seconds=seconds)
+            case Fault.TOO_LONG:
+                return Reply("failed", "", failure.words, seconds=seconds)
+            case Fault.KEY if variable:
+                raise self._error("refused the key", failure, f"Check the key in {variable}.")
+            case Fault.KEY:
+                remedy = "Set `key_variable` to the name of the variable that holds one."
+                raise self._error("wants a key", failure, remedy)
+            case Fault.QUOTA:
+                raise self._error("says that the quota is spent", failure, "Add credit.")
+            case Fault.NOT_FOUND:
+                remedy = "Check the model's `name`, and its `endpoint`, which usually ends in /v1."
+                raise self._error("is not known there", failure, remedy)
+            case Fault.UNREACHABLE:
+                raise self._error("cannot be reached", failure, "Start it, or mend `endpoint`.")
+            case Fault.BUSY:
+                remedy = "Run it later, lower `concurrency` or raise `retries`."
+                raise self._error("stays busy", failure, remedy)
+        return failure
+
+    def _error(self, what: str, failure: Failure, remedy: str) -> InputError:
+        return InputError(
+            f"{self.model.name!r} at {self._address} {what} ({failure.words}). {remedy} {RESUME}"
+        )
+
+    @property
+    def _limit(self) -> str:
+        return f"{self.model.timeout:g} s"
+
+
+def _read_key(model: Model) -> str | None:
+    if model.key_variable is None:
+        return None
+    key = os.environ.get(model.key_variable, "").strip()
+    if not key:
+        raise InputError(
+            f"{model.name!r} needs a key, and the variable {model.key_variable} is not set. "
+            "Export it, or remove `key_variable` if the server wants no key."
+        )
+    if not (key.isascii() and key.isprintable()):
+        raise InputError(f"{model.key_variable} holds characters that no key has. Copy it again.")
+    return key
+
+
+def _read_address(model: Model) -> tuple[str, list[str | None]]:
+    """The address without any password, for messages, and the parts of it to keep private."""
+    try:
+        url = urlsplit(model.endpoint)
+        valid = url.scheme in ("http", "https") and bool(url.hostname) and url.port != 0
+    except ValueError:
+        valid = False
+    if not valid:
+        raise InputError(
+            f"The `endpoint` of {model.name!r} is not an address like http://localhost:8080/v1."
+        )
+    host = url.netloc.rpartition("@")[2]
+    private = [model.endpoint, host, url.hostname, url.username, url.password, url.query]
+    return f"{url.scheme}://{host}{url.path}", private
