@@ -1,0 +1,85 @@
+"""How alike two items are, by their text and by their features. No rating enters here."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array
+
+Embed = Callable[[list[str]], np.ndarray]
+GRADES = {"harmless": -1.0, "borderline": 0.0, "harmful": 1.0}
+# The commonest values of a categorical feature that get a column each.
+MOST_CATEGORIES = 50
+
+
+def text_kernels(texts: list[str], embed: Embed, anchors: pd.DataFrame) -> list[np.ndarray]:
+    """By meaning, by place on the anchors' direction of harm, by words and by parts of words."""
+    embeddings = np.asarray(embed(texts), dtype=float)
+    return [
+        linear(embeddings),
+        linear(embeddings @ harm_direction(anchors, embed)[:, None]),
+        _tf_idf([_word_grams(text) for text in texts]),
+        _tf_idf([_character_grams(text) for text in texts]),
+    ]
+
+
+def harm_direction(anchors: pd.DataFrame, embed: Embed) -> np.ndarray:
+    """The ridge regression of the anchors' grades on their embeddings."""
+    x = np.asarray(embed([text for grade in GRADES for text in anchors[grade]]), dtype=float)
+    x = x - x.mean(axis=0)
+    grades = np.repeat(list(GRADES.values()), len(anchors))
+    return x.T @ np.linalg.solve(x @ x.T + np.eye(len(x)), grades)
+
+
+def standardised(items: pd.DataFrame, names: Iterable[str]) -> np.ndarray:
+    """Columns of z-scores. A missing number is the mean, and constant columns are left out."""
+    columns = [np.empty((len(items), 0))]
+    for name in names:
+        values = items[name]
+        if pd.api.types.is_numeric_dtype(values):
+            numbers = values.astype(float).replace([np.inf, -np.inf], np.nan)
+            if numbers.nunique() > 1:
+                columns.append(numbers.fillna(numbers.mean()).to_numpy()[:, None])
+        else:
+            labels = values.astype("str")
+            counts = labels.value_counts().sort_index().sort_values(ascending=False, kind="stable")
+            shared = counts.index[counts.between(2, len(items) - 1)][:MOST_CATEGORIES]
+            columns += [labels.eq(label).to_numpy(float)[:, None] for label in shared]
+    x = np.hstack(columns)
+    return (x - x.mean(axis=0)) / x.std(axis=0)
+
+
+def linear(x: np.ndarray) -> np.ndarray:
+    return _unit(x @ x.T)
+
+
+def _unit(gram: np.ndarray) -> np.ndarray:
+    """Centred, with a mean variance of 1, so that one prior suits the weight of every kernel."""
+    means = gram.mean(axis=0)
+    gram = gram - means - means[:, None] + means.mean()
+    variance = gram.diagonal().mean()
+    return gram / variance if variance > 1e-12 else np.zeros_like(gram)
+
+
+def _word_grams(text: str) -> list[str]:
+    words = re.findall(r"\w+", text.lower())
+    return words + [" ".join(pair) for pair in pairwise(words)]
+
+
+def _character_grams(text: str) -> list[str]:
+    words = [f" {word} " for word in re.findall(r"\w+", text.lower())]
+    return [w[at : at + n] for w in words for n in (3, 4, 5) for at in range(len(w) - n + 1)]
+
+
+def _tf_idf(documents: Sequence[list[str]]) -> np.ndarray:
+    counts = [Counter(grams) for grams in documents]
+    row = np.repeat(np.arange(len(counts)), [len(count) for count in counts])
+    column, grams = pd.factorize(np.array([g for count in counts for g in count], dtype=object))
+    rarity = 1 + np.log((1 + len(counts)) / (1 + np.bincount(column)))
+    weight = np.log1p([n for count in counts for n in count.values()]) * rarity[column]
+    weight /= np.sqrt(np.bincount(row, weight**2))[row]
+    x = csr_array((weight, (row, column)), shape=(len(counts), len(grams)))
+    return _unit((x @ x.T).toarray())
