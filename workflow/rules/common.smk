@@ -8,7 +8,8 @@ from harmspectrum.tables.layout import AGREEMENT, AUDIT, CURATION, ORDER, REGRES
 
 this_run = Run(config, workflow.configfiles, Path(workflow.basedir), Path(workflow.workdir_init))
 plan = this_run.plan
-plan.audit_requested = "audit" in getattr(workflow.dag_settings, "targets", ())
+# Snakemake knows the targets only after it has read the rules.
+plan.requested = lambda: workflow.dag_settings.targets
 
 # Every rule runs in the environment that Snakemake itself runs in, so `--sdm conda` is not needed.
 ENVIRONMENT = f"{workflow.basedir}/environment.yml"

@@ -53,7 +53,8 @@ class Plan:
         self.studies = {name: study for name, study in config.studies.items() if study.enabled}
         self.mirrors = outside.all_mirrors(config.mirrors)
         self.left_out: dict[str, str] = {}
-        self.wants_report = self.audit_requested = False
+        self.wants_report = False
+        self.requested: Callable[[], Iterable[str]] = list
         # Each is asked once, so that the answers hold for the whole run.
         self._why_unavailable, self._audited = cache(self._probe), cache(self._was_audited)
 
@@ -173,7 +174,7 @@ class Plan:
     def _was_audited(self, study: str) -> bool:
         """Once a study has an audit, every run keeps it current, so the report is never stale."""
         done = all(Path(path).exists() for path in tables(*layout.AUDIT, study=study).values())
-        return done or self.audit_requested
+        return done or "audit" in self.requested()
 
     def _can_run(self, study: str) -> bool:
         needs = {"build": EMBEDDER, "pluriharms": PLURIHARMS}.get(self.studies[study].source)
