@@ -46,6 +46,12 @@ class Dispatch:
         self._endpoint.close()
         if self._error:
             raise self._error
+        if self._held and not self._store.has_answers():
+            name, words = self._endpoint.model.name, self._held[-1][1].raw
+            raise InputError(
+                f"{name!r} has answered no call yet ({words}). "
+                "Check the server and the model's settings."
+            )
         for key, failure in self._held:
             self._store.add(key, failure)
             yield failure

@@ -28,6 +28,7 @@ from harmspectrum.models.parameters import CONSEQUENCES, blamed, call_body
 FIRST_WAIT = 0.5
 LONGEST_WAIT = 60
 RESUME = "The replies so far are stored, and the next run resumes from them."
+_ACCOUNT_HEADERS = ("OpenAI-Organization", "OpenAI-Project")
 # A call that timed out may well be billed, so only `retry_failed` asks for it again.
 _RETRIED = (Fault.UNREACHABLE, Fault.BUSY, Fault.BROKEN)
 # The library logs every request at INFO, with its address.
@@ -57,9 +58,10 @@ class Endpoint:
         self._rejected: frozenset[str] = frozenset()
         self._answered = 0
         self._jitter = random.Random()
-        # Left alone, the library would send OpenAI's credentials to whichever server this is.
-        ambient = ("Authorization", "OpenAI-Organization", "OpenAI-Project")
-        self._headers: dict[str, Any] = {} if self._key else dict.fromkeys(ambient, openai.omit)
+        # Left alone, the library would send an OpenAI account's names to whichever server this is.
+        unsent = [] if model.key_variable == "OPENAI_API_KEY" else list(_ACCOUNT_HEADERS)
+        unsent += [] if self._key else ["Authorization"]
+        self._headers: dict[str, Any] = dict.fromkeys(unsent, openai.omit)
         self._client = openai.OpenAI(
             base_url=model.endpoint,
             api_key=self._key or "unused",
@@ -110,7 +112,7 @@ class Endpoint:
             if isinstance(cause, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError):
                 return Failure(Fault.UNREACHABLE, str(cause) or "no connection")
             if isinstance(error, openai.APITimeoutError):
-                return Failure(Fault.TIMEOUT, f"No reply within the `timeout` of {self._limit}.")
+                return Failure(Fault.TIMEOUT, f"No reply within `timeout`, {self.model.timeout} s")
             return Failure(Fault.BROKEN, f"The connection broke: {cause or error}")
         return self._read(response)
 
@@ -173,10 +175,6 @@ class Endpoint:
         return InputError(
             f"{self.model.name!r} at {self._address} {what} ({failure.words}). {remedy} {RESUME}"
         )
-
-    @property
-    def _limit(self) -> str:
-        return f"{self.model.timeout:g} s"
 
 
 def _read_key(model: Model) -> str | None:

@@ -64,7 +64,8 @@ def diagnose(status: int, complaint: str) -> Fault:
         return Fault.FILTERED
     if status in (401, 403, 407) or says(_KEY):
         return Fault.KEY
-    if status == 413 or says(_TOO_LONG):
+    # With a 500, llama.cpp means that other calls have filled a shared context, which passes.
+    if status == 413 or (status < 500 and says(_TOO_LONG)):
         return Fault.TOO_LONG
     if status in (404, 405, 410, 501) or 300 <= status < 400 or says(_NO_MODEL):
         return Fault.NOT_FOUND

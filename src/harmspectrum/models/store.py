@@ -54,6 +54,9 @@ class Store:
     def get(self, key: str) -> Reply | None:
         return self._best[key][1] if key in self._best else None
 
+    def has_answers(self) -> bool:
+        return any(reply.status != "failed" for _, reply in self._best.values())
+
     def refresh(self) -> None:
         """Take in what other writers have added."""
         try:
