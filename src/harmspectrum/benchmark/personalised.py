@@ -47,7 +47,7 @@ def variants(
     noise = max(noise, spread / 10)
 
     columns = [np.empty((len(VARIANTS), 0))]
-    for rater in np.flatnonzero(wanted.any(axis=1)):
+    for rater in np.flatnonzero(wanted.any(axis=1)).tolist():
         rated = np.flatnonzero(np.isfinite(known[rater]))
         items, m = np.concatenate([rated, n + np.flatnonzero(wanted[rater])]), len(rated)
         group, alike = consensus[rater, items], taste[items][:, rated]

@@ -1,4 +1,4 @@
-"""Sentence embeddings from all-MiniLM-L6-v2, run in ONNX on the CPU."""
+"""Sentence embeddings from all-MiniLM-L6-v2 or another mean-pooled encoder, in ONNX on the CPU."""
 
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -39,6 +39,8 @@ class Embedder:
             model, options, providers=["CPUExecutionProvider"]
         )
         self._width: int = self._session.get_outputs()[0].shape[-1]
+        # Encoders of the MPNet and RoBERTa families take no token types.
+        self._inputs = {each.name for each in self._session.get_inputs()}
         self._threads = threads
 
     def embed(self, texts: Iterable[str]) -> NDArray[np.float32]:
@@ -61,6 +63,7 @@ class Embedder:
             "attention_mask": np.ones_like(ids),
             "token_type_ids": np.zeros_like(ids),
         }
+        inputs = {name: value for name, value in inputs.items() if name in self._inputs}
         (tokens,) = self._session.run(["last_hidden_state"], inputs)
         mean = tokens[0].mean(axis=0, dtype=np.float64)
         return mean / np.sqrt(np.square(mean).sum())
