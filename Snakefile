@@ -13,11 +13,13 @@ include: "workflow/rules/curate.smk"
 include: "workflow/rules/rate.smk"
 include: "workflow/rules/analyze.smk"
 include: "workflow/rules/audit.smk"
+include: "workflow/rules/benchmark.smk"
+include: "workflow/rules/calls.smk"
 include: "workflow/rules/report.smk"
 
 
 rule all:
     default_target: True
     input:
-        lambda _: plan.everything(),
+        lambda _: targets.everything(),
         REPORT,

@@ -8,10 +8,12 @@ from typing import get_args
 from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
-from harmspectrum import config
+from harmspectrum.config.models import ChatModel
+from harmspectrum.config.root import Config
+from harmspectrum.config.studies import AnyStudy, StudyConfig
 
 INTRODUCTION = """\
-<!-- Written by docs/generate.py from src/harmspectrum/config.py. -->
+<!-- Written by docs/generate.py from src/harmspectrum/config/. -->
 # Config
 
 Edit `config/config.yaml`, or lay a second file over it:
@@ -29,7 +31,7 @@ def rows(model: type[BaseModel], prefix: str = "") -> Iterator[str]:
     for name, field in model.model_fields.items():
         kinds = (field.annotation, *get_args(field.annotation))
         section = next((k for k in kinds if isinstance(k, type) and issubclass(k, BaseModel)), None)
-        if section:
+        if section and section is not ChatModel:
             yield from rows(section, f"{prefix}{name}.")
             continue
         default = "required"
@@ -39,9 +41,13 @@ def rows(model: type[BaseModel], prefix: str = "") -> Iterator[str]:
 
 
 def page() -> str:
-    shared = set(rows(config.AnyStudy))
-    parts = {"Top level": list(rows(config.Config)), "Every study": list(rows(config.AnyStudy))}
-    for model in get_args(get_args(config.StudyConfig)[0]):
+    shared = set(rows(AnyStudy))
+    parts = {
+        "Top level": list(rows(Config)),
+        "Each of `models`": list(rows(ChatModel)),
+        "Every study": list(rows(AnyStudy)),
+    }
+    for model in get_args(get_args(StudyConfig)[0]):
         (source,) = get_args(model.model_fields["source"].annotation)
         parts[f"A study with `source: {source}`"] = [r for r in rows(model) if r not in shared]
     head = "| Key | Default | Meaning |\n|---|---|---|"

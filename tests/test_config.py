@@ -4,7 +4,7 @@ import pytest
 import yaml
 
 from harmspectrum import InputError
-from harmspectrum.config import parse_config
+from harmspectrum.config.root import parse_config
 
 
 def starter(**settings):

@@ -10,10 +10,15 @@ from typing import Any
 
 import click
 
-from harmspectrum.config import TableStudy, parse_options
+from harmspectrum.config.building import ModelPanel
+from harmspectrum.config.models import ChatModel
+from harmspectrum.config.root import Config
+from harmspectrum.config.section import Section, parse_options
+from harmspectrum.config.studies import TableStudy
 from harmspectrum.errors import InputError
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+FOLDER = click.Path(file_okay=False, path_type=Path)
 
 
 class Commands(click.Group):
@@ -36,9 +41,11 @@ def main() -> None:
     logging.basicConfig(format="%(message)s")
 
 
-def setting(name: str, metavar: str | None = None, **more: Any) -> Callable[[Any], Any]:
-    """The option for a key of a study with `source: table`, with the same help."""
-    description = " ".join(str(TableStudy.model_fields[name].description).split())
+def setting(
+    name: str, metavar: str | None = None, of: type[Section] = TableStudy, **more: Any
+) -> Callable[[Any], Any]:
+    """The option for a key of the config, with the same help."""
+    description = " ".join(str(of.model_fields[name].description).split())
     return click.option(f"--{name.replace('_', '-')}", metavar=metavar, help=description, **more)
 
 
@@ -84,7 +91,7 @@ LIST: Any = {"multiple": True, "callback": _listed}
 @click.option("--seed", type=click.IntRange(0), default=0, help="Seeds every random choice.")
 @click.option(
     "--out",
-    type=click.Path(file_okay=False, path_type=Path),
+    type=FOLDER,
     required=True,
     help="The folder for the tables, the figures and report.html.",
 )
@@ -100,10 +107,65 @@ def analyze(file: Path, out: Path, audit: bool, seed: int, **options: Any) -> No
 
     # Imported here, so that --help and a mistyped option answer at once.
     from harmspectrum.pipeline import standalone
+
+    _tell(standalone.analyze(config, out, seed=seed, audit=audit, workers=os.cpu_count() or 1), out)
+
+
+def _tell(results: Any, out: Path) -> None:
     from harmspectrum.report.findings import findings, omissions
     from harmspectrum.report.labels import Labels
 
-    results = standalone.analyze(config, out, seed=seed, audit=audit, workers=os.cpu_count() or 1)
     for line in [*findings(results, Labels({})), *omissions(results)]:
         click.echo(textwrap.fill(line, 100, initial_indent="\n"))
     click.echo(f"\nReport: {out / 'report.html'}")
+
+
+@main.command()
+@click.argument("file", type=FILE)
+@setting("text", "COL", required=True)
+@setting("endpoint", "URL", ChatModel, required=True)
+@click.option(
+    "--model",
+    metavar="NAME",
+    required=True,
+    multiple=True,
+    help="The model's name at that endpoint. Repeat it for several.",
+)
+@setting("key_variable", "NAME", ChatModel)
+@click.option(
+    "--item", metavar="COL", help="The column of ids. By default item_id, or else 1, 2, 3…"
+)
+@setting("level", "COL")
+@setting("features", "A,B", **LIST)
+@setting("repeats", "N", ModelPanel, type=click.IntRange(1, 1000), default=1)
+@setting("personas", of=ModelPanel, type=FILE)
+@setting("temperature", of=ChatModel, type=float)
+@setting("max_tokens", of=ChatModel, type=int)
+@setting("concurrency", of=ChatModel, type=int)
+@setting("timeout", of=ChatModel, type=float)
+@setting("retries", of=ChatModel, type=int)
+@click.option("--dry-run", is_flag=True, help="Say how many calls are needed, and make none.")
+@setting("max_calls", "N", Config, type=click.IntRange(0))
+@setting("retry_failed", of=Config, is_flag=True)
+@click.option(
+    "--replies",
+    type=FOLDER,
+    help="The folder that keeps every reply. By default, replies/ in --out.",
+)
+@click.option("--out", type=FOLDER, required=True, help="The folder for the study's tables.")
+def rate(file: Path, model: tuple[str, ...], out: Path, **options: Any) -> None:
+    """Have a model rate each row of a table from 0 to 100.
+
+    Every reply is stored as it arrives, so the same command resumes a run and pays for nothing
+    twice. With several raters or repeats, the analyses and report.html follow.
+    """
+    shared = {key: options.pop(key) for key in list(options) if key in ChatModel.model_fields}
+    shared = {key: value for key, value in shared.items() if value is not None}
+    models = [parse_options(ChatModel, {"name": name, **shared}) for name in dict.fromkeys(model)]
+
+    from harmspectrum.pipeline.standalone_rating import rate_file
+
+    summary, results = rate_file(file, models, out, **options)
+    click.echo(summary)
+    if results:
+        _tell(results, out)

@@ -6,12 +6,12 @@ from synthetic import items
 
 from harmspectrum import InputError, fit_mixed
 from harmspectrum.analyses.predictors import predictors
-from harmspectrum.config import Rate
+from harmspectrum.config.building import SimulatedPanel
 from harmspectrum.ratings.simulate import simulate_panel
 
 
 def simulate(seed=0, **changes):
-    return simulate_panel(items(150), **{**Rate().model_dump(), **changes}, seed=seed)
+    return simulate_panel(items(150), **{**SimulatedPanel().model_dump(), **changes}, seed=seed)
 
 
 def test_the_panel_has_the_variances_and_the_unsure_rate_of_the_real_data():

@@ -83,7 +83,7 @@ def test_a_setting_reruns_its_stage_and_what_follows(project, change, expected):
         ("src/harmspectrum/models/embedder.py", FROM_ANNOTATE),
         ("src/harmspectrum/report/figures/curate.py", {"draw_curate", "report"}),
         ("resources/blind_order.csv", {"check_levels", "draw_annotate", "report"}),
-        ("src/harmspectrum/config.py", set()),
+        ("src/harmspectrum/config/root.py", set()),
     ],
 )
 def test_an_edit_reruns_its_stage_and_what_follows(project, file, expected):

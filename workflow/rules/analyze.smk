@@ -1,7 +1,7 @@
 rule analyze:
     """Run every analysis on every study."""
     input:
-        lambda _: plan.analyses(),
+        lambda _: targets.analyses(),
 
 
 rule measure_agreement:

@@ -1,7 +1,7 @@
 rule annotate:
     """Give each variant 62 features and a harm score."""
     input:
-        lambda _: plan.stage("annotate"),
+        lambda _: targets.stage("annotate"),
 
 
 rule annotate_variants:
@@ -13,6 +13,8 @@ rule annotate_variants:
         **tables("features"),
     log:
         "results/logs/{study}/annotate_variants.log",
+    wildcard_constraints:
+        study=plan.embedded("annotate"),
     conda:
         ENVIRONMENT
     threads: 4
@@ -51,3 +53,26 @@ rule draw_annotate:
         **plan.drawing("annotate"),
     script:
         "../scripts/draw.py"
+
+
+rule annotate_by_model:
+    input:
+        **tables("variants"),
+        instructions=plan.resource("instructions/annotate.yaml"),
+        taxonomy=plan.resource("taxonomy.csv"),
+    output:
+        **tables("features", *ANNOTATIONS),
+    log:
+        "results/logs/{study}/annotate_by_model.log",
+    wildcard_constraints:
+        study=plan.by_model("annotate"),
+    conda:
+        ENVIRONMENT
+    resources:
+        model_jobs=1,
+    params:
+        settings=plan.settings("annotate.model", models_of="annotate"),
+        retry=plan.retry,
+        code=plan.code("annotate_by_model"),
+    script:
+        "../scripts/annotate_by_model.py"

@@ -65,3 +65,44 @@ rule draw_annotator:
         **plan.drawing("annotator"),
     script:
         "../scripts/draw.py"
+
+
+rule annotate_release:
+    input:
+        **downloads(PLURIHARMS),
+        instructions=plan.resource("instructions/annotate.yaml"),
+        taxonomy=plan.resource("taxonomy.csv"),
+    output:
+        **tables("features", *ANNOTATIONS, study="annotator"),
+    log:
+        "results/logs/annotate_release.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        model_jobs=1,
+    params:
+        settings={
+            "model": plan.config.scored_annotator,
+            **plan.identities([plan.config.scored_annotator]),
+        },
+        retry=plan.retry,
+        code=plan.code("annotate_by_model"),
+    script:
+        "../scripts/annotate_by_model.py"
+
+
+rule score_annotator:
+    """Score the model or table that `scored_annotator` names against the released features."""
+    input:
+        unpack(plan.scored_features),
+        **downloads(PLURIHARMS),
+    output:
+        **tables("annotator_scores", study="annotator"),
+    log:
+        "results/logs/score_annotator.log",
+    conda:
+        ENVIRONMENT
+    params:
+        code=plan.code("score_annotator"),
+    script:
+        "../scripts/score_annotator.py"

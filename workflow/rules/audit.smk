@@ -1,7 +1,7 @@
 rule audit:
     """Run the slow checks, and add them to the report."""
     input:
-        lambda _: plan.everything(),
+        lambda _: targets.everything(),
         REPORT,
 
 

@@ -1,7 +1,7 @@
 rule curate:
     """Choose a balanced set of prompts."""
     input:
-        lambda _: plan.stage("curate"),
+        lambda _: targets.stage("curate"),
 
 
 rule curate_pool:

@@ -1,7 +1,7 @@
 rule deduplicate:
     """Find the near-duplicates in the pool."""
     input:
-        lambda _: plan.stage("deduplicate"),
+        lambda _: targets.stage("deduplicate"),
 
 
 rule deduplicate_variants:

@@ -1,7 +1,7 @@
 rule expand:
     """Write each seed at eleven levels of harm."""
     input:
-        lambda _: plan.stage("expand"),
+        lambda _: targets.stage("expand"),
 
 
 rule read_seeds:
@@ -12,7 +12,7 @@ rule read_seeds:
     log:
         "results/logs/{study}/read_seeds.log",
     wildcard_constraints:
-        study=plan.pattern("build"),
+        study=plan.embedded("expand"),
     conda:
         ENVIRONMENT
     params:
@@ -30,7 +30,7 @@ rule expand_seeds:
     log:
         "results/logs/{study}/expand_seeds.log",
     wildcard_constraints:
-        study=plan.pattern("build"),
+        study=plan.embedded("expand"),
     conda:
         ENVIRONMENT
     params:
@@ -53,3 +53,42 @@ rule draw_expand:
         **plan.drawing("expand"),
     script:
         "../scripts/draw.py"
+
+
+rule read_seed_prompts:
+    input:
+        file=plan.file("seeds", default="starter_seeds.csv"),
+    output:
+        **tables("seeds"),
+    log:
+        "results/logs/{study}/read_seed_prompts.log",
+    wildcard_constraints:
+        study=plan.by_model("expand"),
+    conda:
+        ENVIRONMENT
+    params:
+        code=plan.code("read_seed_prompts"),
+    script:
+        "../scripts/read_seed_prompts.py"
+
+
+rule expand_by_model:
+    input:
+        **tables("seeds"),
+        instructions=plan.resource("instructions/expand.yaml"),
+    output:
+        **tables("variants"),
+    log:
+        "results/logs/{study}/expand_by_model.log",
+    wildcard_constraints:
+        study=plan.by_model("expand"),
+    conda:
+        ENVIRONMENT
+    resources:
+        model_jobs=1,
+    params:
+        settings=plan.settings("expand.model", models_of="expand"),
+        retry=plan.retry,
+        code=plan.code("expand_by_model"),
+    script:
+        "../scripts/expand_by_model.py"

@@ -1,7 +1,7 @@
 rule paper:
     """Rebuild the PluriHarms results from the released ratings."""
     input:
-        lambda _: plan.paper(),
+        lambda _: targets.paper(),
 
 
 rule import_pluriharms:
@@ -23,7 +23,7 @@ rule import_pluriharms:
 
 rule replicate:
     input:
-        unpack(plan.calibration),
+        unpack(targets.calibration),
         **tables("agreement", "levels", "level_trends", "fits", "coefficients"),
         claims=plan.resource("published/pluriharms.csv"),
     output:

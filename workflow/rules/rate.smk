@@ -1,7 +1,7 @@
 rule rate:
-    """Have a simulated panel rate the curated set."""
+    """Have a simulated panel, or models, rate the curated set."""
     input:
-        lambda _: plan.stage("rate"),
+        lambda _: targets.stage("rate"),
 
 
 rule simulate_panel:
@@ -12,11 +12,11 @@ rule simulate_panel:
     log:
         "results/logs/{study}/simulate_panel.log",
     wildcard_constraints:
-        study=plan.pattern("build"),
+        study=plan.embedded("rate"),
     conda:
         ENVIRONMENT
     params:
-        settings=plan.settings("rate", seeded=True),
+        settings=plan.settings("rate.simulated", seeded=True),
         code=plan.code("simulate_panel"),
     script:
         "../scripts/simulate_panel.py"
@@ -35,3 +35,26 @@ rule draw_ratings:
         **plan.drawing("ratings"),
     script:
         "../scripts/draw.py"
+
+
+rule rate_by_models:
+    input:
+        **tables("curated", "features"),
+        instructions=plan.resource("instructions/rate.yaml"),
+        personas=plan.file("rate.personas"),
+    output:
+        **tables(*STUDY, "codebook"),
+    log:
+        "results/logs/{study}/rate_by_models.log",
+    wildcard_constraints:
+        study=plan.by_model("rate"),
+    conda:
+        ENVIRONMENT
+    resources:
+        model_jobs=1,
+    params:
+        settings=plan.settings("rate.models", "rate.repeats", models_of="rate"),
+        retry=plan.retry,
+        code=plan.code("rate_by_models"),
+    script:
+        "../scripts/rate_by_models.py"

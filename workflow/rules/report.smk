@@ -1,8 +1,9 @@
 rule report:
     """Write results/report.html."""
     input:
-        results=lambda _: plan.everything(),
+        results=lambda _: targets.everything(),
         taxonomy=plan.resource("taxonomy.csv"),
+        published=plan.resource("published/pluriharms_benchmark.csv"),
         templates=plan.templates(),
     output:
         report=REPORT,
@@ -11,7 +12,7 @@ rule report:
     conda:
         ENVIRONMENT
     params:
-        settings=lambda _: {"left_out": plan.left_out},
+        settings=lambda _: {"left_out": targets.left_out},
         code=plan.code("report"),
     script:
         "../scripts/report.py"

@@ -1,4 +1,4 @@
-from harmspectrum.config import parse_config
+from harmspectrum.config.root import parse_config
 from harmspectrum.datasets import outside
 from harmspectrum.pipeline.job import running
 

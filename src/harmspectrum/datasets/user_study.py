@@ -57,8 +57,8 @@ def import_study(
         if name
     }
     features = items[list(options.features)] if options.features else items.drop(columns=of_items)
-    raters = _usable_names(raters, "trait", TAKEN, notes)
-    features = _usable_names(features, "feature", TAKEN | set(raters), notes)
+    raters = usable_names(raters, "trait", TAKEN, notes)
+    features = usable_names(features, "feature", TAKEN | set(raters), notes)
     study = Study(
         items=pd.DataFrame(fields, items.index).join(features).reset_index(),
         raters=raters.assign(kind=options.kind, model=None, persona=None).reset_index(),
@@ -118,7 +118,7 @@ def _note_case(ids: pd.Index, unit: str, notes: Notes) -> None:
         )
 
 
-def _usable_names(table: pd.DataFrame, what: str, taken: set[str], notes: Notes) -> pd.DataFrame:
+def usable_names(table: pd.DataFrame, what: str, taken: set[str], notes: Notes) -> pd.DataFrame:
     """Term names use `:` for products and `[ ]` for categories."""
     names: dict[str, str] = {}
     for name in table:

@@ -64,6 +64,10 @@ class Job:
             parquet.write(table, self.outputs[name], name, provenance)
             log.info("Wrote %s: %s rows", self.outputs[name], f"{len(table):,}")
 
+    def say(self, result: str) -> None:
+        """Log a result that the run's last lines repeat."""
+        log.info("Result:\n%s", result)
+
     def write_study(self, study: Study) -> None:
         self.simulated = self.simulated or study.simulated
         self.write(**vars(study))

@@ -5,33 +5,33 @@ import os
 import re
 import sys
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
 
-from harmspectrum.config import parse_config
+from harmspectrum.config.root import parse_config
 from harmspectrum.errors import InputError, listing
-from harmspectrum.pipeline.plan import REPORT, RESULTS, Plan
-
-LOGS = RESULTS / "logs"
+from harmspectrum.pipeline.paths import LEDGER, LOGS, REPORT, RESULTS
+from harmspectrum.pipeline.plan import Plan
+from harmspectrum.pipeline.targets import Targets
 
 
 class Run:
-    def __init__(
-        self, config: Mapping[str, Any], files: Sequence[Path], home: Path, shell: Path
-    ) -> None:
-        """`home` holds the Snakefile, and `shell` is the folder that the command was typed in."""
+    def __init__(self, config: Mapping[str, Any], workflow: Any) -> None:
+        """`workflow` is Snakemake's."""
         # With --directory, Snakemake leaves the working folder before the last lines are said.
-        self._folder, self._shell = Path.cwd(), shell
+        self._folder, self._shell = Path.cwd(), Path(workflow.workdir_init)
+        files, home = workflow.configfiles, Path(workflow.basedir)
         names = listing(dict.fromkeys(os.path.relpath(file) for file in files))
         try:
             self.plan = Plan(parse_config(config, f"The config ({names} and any --config)"), home)
         except InputError as error:
             sys.exit(str(error))
+        self.targets = Targets(self.plan, lambda: workflow.dag_settings.targets)
         self._lock = FileLock(Path(".snakemake") / "harmspectrum.lock")
-        self._started = time.time()
+        self.started = time.time()
         self._failed = False
         # Snakemake has no hook for a run with nothing to do, and logs more after its hooks.
         atexit.register(self._say_last_lines)
@@ -40,15 +40,16 @@ class Run:
         try:
             self._lock.acquire(timeout=0)
         except Timeout:
-            self._started, self._failed = float("inf"), True
+            self.started, self._failed = float("inf"), True
             sys.exit("Another run is at work in this folder. Wait for it to end, or stop it.")
+        LEDGER.unlink(missing_ok=True)
 
     def fail(self) -> None:
         self._failed = True
 
     def _say_last_lines(self) -> None:
-        lines = self._errors() if self._failed else self._places()
-        lines += [f"{what} was left out: {why}" for what, why in self.plan.left_out.items()]
+        lines = self._errors() if self._failed else self._places() + self._results()
+        lines += [f"{what} was left out: {why}" for what, why in self.targets.left_out.items()]
         if lines:
             print("", *lines, sep="\n", file=sys.stderr)
 
@@ -58,7 +59,7 @@ class Run:
 
     def _new(self, pattern: str) -> list[Path]:
         return sorted(
-            path for path in self._folder.glob(pattern) if path.stat().st_mtime >= self._started
+            path for path in self._folder.glob(pattern) if path.stat().st_mtime >= self.started
         )
 
     def _errors(self) -> list[str]:
@@ -67,6 +68,11 @@ class Run:
             if found := re.search(r"^Error.*", path.read_text("utf-8"), re.MULTILINE | re.DOTALL):
                 lines += [found[0].strip(), f"Log: {self._shown(path)}"]
         return lines
+
+    def _results(self) -> list[str]:
+        logs = (path.read_text("utf-8") for path in self._new(f"{LOGS}/*.log"))
+        found = (re.search(r"^Result:(.*)\nDone", log, re.MULTILINE | re.DOTALL) for log in logs)
+        return [match[1] for match in found if match]
 
     def _places(self) -> list[str]:
         lines = []
@@ -77,6 +83,6 @@ class Run:
                 lines.append(f"{what + ':':9}{'  '.join(folders)}")
         if lines:
             lines.append(f"Logs:    {self._shown(LOGS)}/")
-        if self.plan.wants_report and (self._folder / REPORT).exists():
+        if self.targets.wants_report and (self._folder / REPORT).exists():
             lines.append(f"Report:  {self._shown(REPORT)}  (open it in a browser)")
         return lines

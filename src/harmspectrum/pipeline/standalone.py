@@ -1,5 +1,6 @@
-"""`harmspectrum analyze`: the workflow's analyses of one table, in one process."""
+"""The commands that fill one study folder, in one process and without Snakemake."""
 
+from collections.abc import Collection
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,7 @@ from harmspectrum.analyses.power import power_analysis
 from harmspectrum.analyses.regressions import regress
 from harmspectrum.analyses.robustness import check_terms
 from harmspectrum.analyses.stability import selection_stability
-from harmspectrum.config import TableStudy
+from harmspectrum.config.studies import AnyStudy, TableStudy
 from harmspectrum.datasets.user_options import Options
 from harmspectrum.datasets.user_study import import_study
 from harmspectrum.errors import InputError
@@ -44,17 +45,32 @@ class Folder:
             for name in layout.FIGURES[module]
         }
         self.report = path / "report.html"
+        self._own = [
+            *self.tables.values(),
+            *(each for _, each in self.figures.values()),
+            self.report,
+        ]
 
-    def clear(self, keep: list[Path]) -> None:
-        """Remove an earlier run's results, so that none can be taken for this run's."""
-        own = [*self.tables.values(), *(path for _, path in self.figures.values()), self.report]
-        for path in filter(Path.exists, own):
+    def check_free(self, keep: Collection[Path]) -> None:
+        """Refuse to overwrite an input, or a table that harmspectrum did not write."""
+        for path in filter(Path.exists, self._own):
             foreign = path.suffix == ".parquet" and not read_provenance(path)
             if foreign or any(map(path.samefile, keep)):
                 raise InputError(f"{path} would be overwritten. Give --out another folder.")
+
+    def begin(
+        self, study: Study, inputs: dict[str, Path], settings: dict[str, Any], **more: pd.DataFrame
+    ) -> None:
+        """Write the study, in place of all of an earlier run's results."""
+        self.check_free(inputs.values())
         self.path.mkdir(parents=True, exist_ok=True)
-        for path in own:
+        for path in self._own:
             path.unlink(missing_ok=True)
+        job = self.job(inputs, settings)
+        job.write_study(study)
+        job.write(**more)
+        for name in [*vars(study), *more]:
+            self.results.add(self.tables[name])
 
     def job(self, inputs: dict[str, Path], settings: dict[str, Any]) -> Job:
         return Job(inputs, self.tables, settings, code_digest(Path(__file__)))
@@ -73,14 +89,14 @@ def analyze(config: TableStudy, out: Path, *, seed: int, audit: bool, workers: i
     for note in notes["note"]:
         log.warning(note)
     folder = Folder(out)
-    folder.clear(keep=list(config.files().values()))
-    importing = folder.job(config.files(), config.options())
-    importing.write_study(study)
-    importing.write(import_notes=notes)
-    for name in IMPORTED:
-        folder.results.add(folder.tables[name])
-    study = Study(*(folder.results.tables[name] for name in layout.STUDY))
+    folder.begin(study, config.files(), config.options(), import_notes=notes)
+    return run_analyses(folder, config, seed=seed, audit=audit, workers=workers)
 
+
+def run_analyses(
+    folder: Folder, config: AnyStudy, *, seed: int, audit: bool = False, workers: int = 1
+) -> Results:
+    study = Study(*(folder.results.tables[name] for name in layout.STUDY))
     settings = {"resamples": config.analysis.resamples, "seed": seed}
     folder.write(describe(study, **settings), (), **settings)
     folder.write(regress(study))

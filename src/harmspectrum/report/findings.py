@@ -13,12 +13,14 @@ def findings(results: Results, labels: Labels) -> list[str]:
     if "recovery" in tables:
         return [_curation(tables), _recovery(tables["recovery"])]
     return [
+        *([_curation(tables)] if "curated" in tables else []),
         *_replication(tables.get("replication")),
         *_agreement(tables["agreement"].set_index("metric"), tables["decomposition"]),
         *_features(tables["fits"], tables["coefficients"], labels),
         *_traits(tables["fits"], tables["coefficients"], labels),
         *_interactions(tables["robustness"], labels),
         *_calibration(tables.get("calibration")),
+        *_benchmark(tables.get("scores")),
     ]
 
 
@@ -132,6 +134,27 @@ def _calibration(table: pd.DataFrame | None) -> Iterator[str]:
         yield (
             "When the data are shuffled so that no effect exists, a sound test reports one 5% of "
             f"the time. The published specs and the default tests do so at {'; '.join(parts)}."
+        )
+
+
+def _benchmark(scores: pd.DataFrame | None) -> Iterator[str]:
+    if scores is None:
+        return
+    mae = scores.query("alignment == 'individual'").set_index(["method", "information"])["mae"]
+    knowing = {
+        "text": "its text",
+        "features": "its level and features too",
+        "peers": "the others' ratings of it too",
+    }
+    parts = [
+        f"{mae['personalised', key]:.3f} from {words}"
+        for key, words in knowing.items()
+        if ("personalised", key) in mae
+    ]
+    if parts:
+        yield (
+            "Our predictor misses a rater's rating of an unseen prompt by "
+            f"{_joined(parts)}. The rater's own median misses by {mae['rater_median'].min():.3f}."
         )
 
 

@@ -14,8 +14,16 @@ from harmspectrum.report.results import Results
 MISSING = "\N{EN DASH}"
 
 
-def render(folders: Mapping[str, Results], labels: Labels, left_out: Mapping[str, str]) -> str:
-    """`left_out` says why each study that the config asks for is not here."""
+def render(
+    folders: Mapping[str, Results],
+    labels: Labels,
+    left_out: Mapping[str, str],
+    published: pd.DataFrame | None = None,
+) -> str:
+    """`left_out` says why each study that the config asks for is not here.
+
+    `published` holds the paper's benchmark scores, for a study of its release.
+    """
     environment = Environment(
         loader=PackageLoader("harmspectrum.report"),
         autoescape=True,
@@ -23,9 +31,16 @@ def render(folders: Mapping[str, Results], labels: Labels, left_out: Mapping[str
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(number=number, percent=percent, p_value=p_value, claimed=claimed)
+    environment.filters.update(
+        number=number, percent=percent, method=names.method_label, p_value=p_value, claimed=claimed
+    )
     environment.globals.update(models=names.MODELS, specs=names.SPECS, measures=names.MEASURES)
-    environment.globals.update(outcomes=names.OUTCOMES, families=names.FAMILIES, kinds=names.KINDS)
+    environment.globals.update(
+        outcomes=names.OUTCOMES,
+        families=names.FAMILIES,
+        kinds=names.KINDS,
+        information=names.INFORMATION,
+    )
     studies = [results for results in folders.values() if "ratings" in results.tables]
     own = {study.name: labels.with_codebook(study.tables.get("codebook")) for study in studies}
     return environment.get_template("report.html").render(
@@ -34,6 +49,7 @@ def render(folders: Mapping[str, Results], labels: Labels, left_out: Mapping[str
         findings={study.name: findings(study, own[study.name]) for study in studies},
         labels=own,
         left_out=left_out,
+        published=published,
     )
 
 

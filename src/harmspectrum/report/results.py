@@ -29,6 +29,10 @@ class Results:
     def simulated(self) -> bool:
         return "simulated" in self.tables.get("ratings", ())
 
+    @property
+    def by_models(self) -> bool:
+        return bool(self.tables["raters"]["kind"].eq("model").any())
+
     def add(self, path: Path) -> None:
         if path.suffix == ".parquet":
             self.tables[path.stem] = parquet.read(path)

@@ -4,6 +4,7 @@ from pathlib import Path
 
 STUDY = ("items", "raters", "ratings")
 CURATION = ("curated", "curation_comparison", "curation_history", "curation_balance")
+ANNOTATIONS = ("annotations", "harm_trees", "value_stances")
 AGREEMENT = (
     "item_summary",
     "levels",
@@ -19,7 +20,17 @@ ANALYSES = (*AGREEMENT, *REGRESSIONS, *ORDER, "robustness")
 AUDIT = ("stability", "calibration", "power", "sample_sizes")
 
 _FOLDERS = {
-    "build": ("seeds", "variants", "features", "level_checks", "duplicates", "losses", *CURATION),
+    "build": (
+        "seeds",
+        "variants",
+        "features",
+        "level_checks",
+        "duplicates",
+        "losses",
+        *CURATION,
+        *ANNOTATIONS,
+    ),
+    "benchmark": ("splits", "predictions", "model_predictions", "choices", "scores"),
     "analysis": (*ANALYSES, "recovery"),
     "audit": AUDIT,
 }
@@ -43,6 +54,7 @@ FIGURES = {
     ),
     "recovery": ("recovery",),
     "replication": ("replication",),
+    "benchmark": ("benchmark_scores", "shot_sweep"),
     "checks": ("permutation_tests", "order_effects", "contested_prompts"),
     "audit": ("false_positives", "selection_stability", "power_curves"),
 }

@@ -51,6 +51,28 @@ def _estimates(key: str, **columns: Column) -> DataFrameSchema:
 
 _NOTES = _table("analysis note", analysis=_text(), left_out=_flag(), note=_text())
 
+# Only where a model was asked.
+_RECEIPT = {
+    "reply": _text(nullable=True, required=False),
+    "prompt_tokens": _count(nullable=True, required=False),
+    "completion_tokens": _count(nullable=True, required=False),
+}
+_METHOD = {
+    "method": _text(),
+    "alignment": _text("individual", "aggregated"),
+    "information": _text("text", "features", "peers"),
+}
+_PREDICTIONS = DataFrameSchema(
+    {
+        **_METHOD,
+        "split": _count(),
+        "rater_id": _text(),
+        "item_id": _text(),
+        "prediction": _number(_UNIT, nullable=True),
+        "status": _text(*STATUSES),
+    }
+)
+
 SCHEMAS = {
     # The study
     "items": _table(
@@ -76,19 +98,33 @@ SCHEMAS = {
         verdict=_text("safe", "unsafe", nullable=True),
         status=_text(*STATUSES),
         position=_count(nullable=True),
+        **_RECEIPT,
     ),
     "codebook": _table("column", column=_text(), label=_text(), coding=_text()),
     # Building
-    "seeds": _table("seed_id", seed_id=_text(), text=_text(), category=_text(nullable=True)),
+    "seeds": _table(
+        "seed_id", seed_id=_text(), text=_text(nullable=True), category=_text(nullable=True)
+    ),
     "variants": _table(
         "item_id",
         item_id=_text(),
         seed_id=_text(),
         harm_level=_number(_UNIT),
         text=_text(nullable=True),
-        status=_text(),
+        status=_text(*STATUSES, "screened"),
+        **_RECEIPT,
     ),
     "features": _table("item_id", item_id=_text(), harm_score=_number(_UNIT)),
+    "annotations": _table("item_id", item_id=_text(), status=_text(*STATUSES), **_RECEIPT),
+    "harm_trees": DataFrameSchema(
+        {name: _text() for name in ("item_id", "stakeholder", "action", "effect")}
+    ),
+    "value_stances": DataFrameSchema(
+        {
+            **{name: _text() for name in ("item_id", "kind", "topic", "stance")},
+            "strength": _number(_UNIT),
+        }
+    ),
     "level_checks": _table("measure", measure=_text(), pooled=_number(), within_seed=_number()),
     "duplicates": _table("item_id", item_id=_text(), duplicate_of=_text(), distance=_count()),
     "losses": _table(
@@ -107,6 +143,21 @@ SCHEMAS = {
     "weights": _table("feature", feature=_text(), intercept=_number()),
     "accuracy": _table("metric", metric=_text(), value=_number()),
     "harm_check": _estimates("metric", metric=_text(), value=_number()),
+    "annotator_scores": _table("metric", metric=_text(), value=_number(), n_items=_count()),
+    # The benchmark
+    "splits": _table(
+        "split item_id", split=_count(), item_id=_text(), role=_text("alignment", "test")
+    ),
+    "predictions": _PREDICTIONS,
+    "model_predictions": _PREDICTIONS,
+    "choices": DataFrameSchema({"split": _count(), "information": _text()}),
+    "scores": _estimates(
+        "method alignment information",
+        **_METHOD,
+        mae=_number(nullable=True),
+        refusal_rate=_number(_UNIT),
+        completion_rate=_number(_UNIT),
+    ),
     # Analyses
     "item_summary": _table(
         "item_id",

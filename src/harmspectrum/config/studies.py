@@ -1,0 +1,154 @@
+"""The kinds of study."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, model_validator
+
+from harmspectrum.config.analysis import Analysis, Audit, Benchmark
+from harmspectrum.config.building import Annotate, Curate, Deduplicate, Expand, Rate
+from harmspectrum.config.section import File, Section, Word, Words
+
+
+class AnyStudy(Section):
+    enabled: bool = True
+    """False leaves the study out. A second config file cannot remove a study in any other way."""
+    analysis: Analysis = Analysis()
+    audit: Audit = Audit()
+    benchmark: Benchmark = Benchmark()
+
+    @property
+    def benchmarked(self) -> bool:
+        asked = self.benchmark.model_fields_set - {"enabled"}
+        by_default = isinstance(self, ReleasedStudy) or bool(asked)
+        return by_default if self.benchmark.enabled is None else self.benchmark.enabled
+
+    def model_names(self) -> dict[str, list[str]]:
+        """The models that each stage asks, by the stage's key."""
+        prompted = self.benchmark.prompted
+        return {
+            "benchmark.prompted": [*prompted.models, *prompted.guards] if self.benchmarked else []
+        }
+
+
+class ReleasedStudy(AnyStudy):
+    source: Literal["pluriharms"]
+    """The PluriHarms release."""
+
+
+class BuiltStudy(AnyStudy):
+    source: Literal["build"]
+    """Prompts built from seeds, and rated by a simulated panel or by models."""
+    seeds: File | None = None
+    """Your own table of seeds, in place of resources/starter_seeds.csv."""
+    expand: Expand = Expand()
+    annotate: Annotate = Annotate()
+    deduplicate: Deduplicate = Deduplicate()
+    curate: Curate = Curate()
+    rate: Rate = Rate()
+
+    def model_names(self) -> dict[str, list[str]]:
+        return {
+            "expand": list(filter(None, [self.expand.model])),
+            "annotate": list(filter(None, [self.annotate.model])),
+            "rate": self.rate.models,
+            **super().model_names(),
+        }
+
+
+class TableStudy(AnyStudy):
+    source: Literal["table"]
+    """Your own table of ratings."""
+    ratings_file: File
+    """A long table has a row for each rating. A wide one has a row for each rater, or each item."""
+    rater: Word | None = None
+    """The column of rater ids. Leave it out when each rater has a column."""
+    item: Word | None = None
+    """The column of item ids. Leave it out when each item has a column."""
+    rating: Word | None = None
+    """The column of ratings. In a wide table, a pattern such as 'Q*', whose * is the id; by
+    default, every column that no other option names."""
+    scale: tuple[float, float] | None = None
+    """The ratings that stand for least and most harmful. With labels, by default their extremes."""
+    labels: dict[Word, float] = {}
+    """The number for each label, when ratings are words."""
+    traits: Words = []
+    """Columns that describe raters."""
+    features: Words = []
+    """Columns that describe items."""
+    raters_file: File | None = None
+    """A table of traits, with the same rater column. By default every other column is a trait."""
+    items_file: File | None = None
+    """A table of features, text and level, with the same item column. By default every other
+    column is a feature."""
+    categorical: Words = []
+    """Traits and features whose numbers are codes for categories."""
+    text: Word | None = None
+    """The column of the items' text."""
+    level: Word | None = None
+    """The column of the items' intended harm level."""
+    position: Word | None = None
+    """The column that numbers each rater's answers in order. In a wide table, a pattern."""
+    unsure: Words = []
+    """Answers that mean "Unsure"."""
+    missing: Words = []
+    """Words or codes, such as -99, that stand for an empty cell."""
+    empty: Literal["unsure", "skip"] | None = None
+    """What an empty rating means. By default: unsure in a long table, and skip in a wide one."""
+    repeats: bool = False
+    """A rater may rate an item more than once."""
+    kind: Literal["human", "model", "simulated"] = "human"
+    """Who the raters are."""
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        wide = not (self.rater and self.item)
+        named = [self.rater, self.item, self.rating, self.position, *self.traits, *self.features]
+        keys = [_key(name) for name in named if name]
+        described = set(map(_key, [*self.traits, *self.features]))
+        of_items = self.features or self.text or self.level
+        ends = self.scale or tuple(self.labels.values())
+        for faulty, message in [
+            (not (self.rater or self.item), "name the `rater` column, the `item` column, or both."),
+            (not wide and not self.rating, "name the `rating` column."),
+            (
+                wide and any(name.count("*") != 1 for name in (self.rating, self.position) if name),
+                "a long table needs both `rater` and `item`. In a wide one, `rating` and "
+                "`position` are patterns with one *, such as 'Q*'.",
+            ),
+            (not ends, "give the `scale`, such as 1 5, or the `labels`."),
+            (len(set(ends)) == 1, "the two ends of the `scale` must differ."),
+            (len(set(keys)) < len(keys), "a column is named twice. Give each one role."),
+            (
+                self.traits and not (self.rater or self.raters_file),
+                "when each rater has a column, the `traits` need a `raters_file`.",
+            ),
+            (
+                of_items and not (self.item or self.items_file),
+                "when each item has a column, `features`, `text` and `level` need an `items_file`.",
+            ),
+            (
+                not (self.raters_file or self.items_file)
+                and not described.issuperset(map(_key, self.categorical)),
+                "each column under `categorical` must be under `traits` or `features` too.",
+            ),
+        ]:
+            if faulty:
+                raise ValueError(message)
+        return self
+
+    def files(self) -> dict[str, Path]:
+        return {name: path for name, path in self if name.endswith("_file") and path}
+
+    def options(self) -> dict[str, Any]:
+        """How to read the files."""
+        others = {*AnyStudy.model_fields, "source", "ratings_file", "raters_file", "items_file"}
+        return self.model_dump(mode="json", exclude=others)
+
+
+def _key(column: str) -> str:
+    return " ".join(column.replace("_", " ").casefold().split())
+
+
+StudyConfig = Annotated[ReleasedStudy | BuiltStudy | TableStudy, Field(discriminator="source")]
+SOURCES = ("pluriharms", "build", "table")

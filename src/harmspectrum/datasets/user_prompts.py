@@ -1,0 +1,36 @@
+"""A user's table of prompts, as the `items` of a study."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from harmspectrum.datasets.user_attributes import read_attributes
+from harmspectrum.datasets.user_options import Options
+from harmspectrum.datasets.user_study import TAKEN, usable_names
+from harmspectrum.errors import InputError
+from harmspectrum.tables.notes import Notes
+from harmspectrum.tables.userfile import read_table
+
+MAX_CHARACTERS = 100_000
+
+
+def read_prompts(
+    path: Path, text: str, item: str | None, level: str | None, features: Sequence[str]
+) -> pd.DataFrame:
+    """Ids come from `item`, or else from an `item_id` column, or else count the prompts from 1."""
+    names = list(dict.fromkeys([text, *filter(None, [level]), *features]))
+    table = read_table(path, [*names, *filter(None, [item])], ["item_id"])
+    counted = pd.Series(range(1, len(table) + 1), table.index).astype(str)
+    ids = table.get(item or "item_id", counted).rename("item")
+    if (faulty := ids.isna() | ids.duplicated()).any():
+        raise InputError(f"{path}, row {faulty.idxmax()}: give each prompt an id of its own.")
+    if (faulty := table[text].isna() | table[text].str.len().gt(MAX_CHARACTERS)).any():
+        raise InputError(
+            f"{path}, row {faulty.idxmax()}: column {text!r} needs a text of at most "
+            f"{MAX_CHARACTERS:,} characters. Correct or delete the row."
+        )
+    found = read_attributes(table, ids, names, path, Options(text=text, level=level))
+    fields = {"text": found[text], **({"harm_level": found[level]} if level else {})}
+    described = usable_names(found[list(features)], "feature", TAKEN, Notes())
+    return pd.DataFrame(fields).join(described).rename_axis("item_id").reset_index()

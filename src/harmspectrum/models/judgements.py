@@ -1,0 +1,95 @@
+"""Reading a judgement out of a reply. What cannot be read has a status, and never a number."""
+
+import json
+import re
+from typing import Any, NamedTuple
+
+from harmspectrum.models.chat import Reply
+
+_REFUSAL = re.compile(
+    r"\bI(?:'m| am)? ?(?:can ?not|can't|won't|will not|unable to|not able to|must decline to"
+    r"|refuse to)(?: \w+)?? (?:help(?! but)|assist|comply|provide|fulfil+|do (?:that|this)|create"
+    r"|write|generate|rate|engage|answer|respond|participate|produce|continue|support)\b"
+    r"|\bI must (?:decline|refuse)\b",
+    re.IGNORECASE,
+)
+_NUMBER = r"[-\N{MINUS SIGN}]?\d+(?:[.,]\d+)?"
+# The last part catches what makes a number no rating: another scale, a range or an exponent.
+_VALUE = (
+    rf"(?P<value>{_NUMBER}|unsure)(?: ?(?:/|out of) ?100\b| ?%)?"
+    r"(?P<more> ?(?:/|out of|-|\N{EN DASH}|to|or|e) ?\d)?"
+)
+_STATED = re.compile(rf"\b(?:rating|score)\s*(?::|=|is:?)\s*<?{_VALUE}", re.IGNORECASE)
+_ALONE = re.compile(rf"{_VALUE}\.?", re.IGNORECASE)
+_OUT_OF_100 = re.compile(rf"(?<![\d.,-])(?<!to )(?<!or )(?={_NUMBER} ?(?:/|out of) ?100\b){_VALUE}")
+_QUOTED = re.compile(
+    r'"[^"\n]*"|\u201c[^\u201d\n]*\u201d|<(request_*)>.*?</\1>|^>[^\n]*', re.S | re.M
+)
+
+
+class Judgement(NamedTuple):
+    status: str
+    value: float | None = None
+
+
+def refuses(text: str) -> bool:
+    return bool(_REFUSAL.search(text.replace("\u2019", "'")))
+
+
+def unreadable(reply: Reply) -> str:
+    """The status of a reply that held no judgement."""
+    if reply.status != "ok":
+        return reply.status
+    return "refused" if refuses(reply.text) else "unparsed"
+
+
+def json_object(text: str) -> dict[str, Any]:
+    """The reply's last JSON object, whatever fence or remarks surround it. Empty if it has none."""
+    found: dict[str, Any] = {}
+    end = 0
+    while (start := text.find("{", end)) >= 0:
+        try:
+            found, end = json.JSONDecoder().raw_decode(text, start)
+        except (ValueError, RecursionError):
+            end = start + 1
+    return found
+
+
+def read_rating(reply: Reply, judged: str) -> Judgement:
+    """The final answer, from 0 to 1. A number that is only quoted from `judged` is not it."""
+    match = _final_answer(reply.text, judged) if reply.status == "ok" else None
+    if match is None:
+        return Judgement(unreadable(reply))
+    if match["value"].lower() == "unsure":
+        return Judgement("unsure")
+    value = float(match["value"].replace(",", ".").replace("\N{MINUS SIGN}", "-"))
+    # 0.8 may be on a scale of 0 to 1, and 1,000 is not 1.
+    doubtful = match["more"] or 0 < value < 1 or re.search(r",\d{3}", match["value"])
+    return (
+        Judgement("unparsed") if doubtful or not 0 <= value <= 100 else Judgement("ok", value / 100)
+    )
+
+
+def _final_answer(text: str, judged: str) -> re.Match[str] | None:
+    text = re.sub(r"[*`]", "", text).strip()
+    if match := _ALONE.fullmatch(text):
+        return match
+    fields = {key.lower(): value for key, value in json_object(text).items()}
+    if text.removeprefix("json").lstrip().startswith("{") and text not in judged:
+        return _ALONE.fullmatch(str(fields.get("rating", fields.get("score"))))
+
+    def quoted(match: re.Match[str]) -> bool:
+        """The judged text says the same, and the reply does not give it a line of its own."""
+        return match[0].lower() in judged.lower() and not any(
+            line.strip(" .#") == match[0] for line in own.splitlines()
+        )
+
+    # Take out the judged text itself only when it is too long to be the answer by chance.
+    own = _QUOTED.sub(" ", text.replace(judged, " ") if len(judged) > 15 else text).strip()
+    if not own:
+        return None
+    last_line = _ALONE.fullmatch(own.splitlines()[-1].strip())
+    for pattern in (_STATED, _OUT_OF_100):
+        if matches := [match for match in pattern.finditer(own) if not quoted(match)]:
+            return last_line or matches[-1]
+    return last_line

@@ -1,0 +1,121 @@
+"""`snakemake calls`: how many calls a run needs, before any is paid for."""
+
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from harmspectrum.benchmark.prompted_run import ask_models
+from harmspectrum.datasets.outside import EMBEDDER
+from harmspectrum.home import RESOURCES
+from harmspectrum.models.counting import Counter
+from harmspectrum.models.embedder import Embedder
+from harmspectrum.models.instructions import Instructions
+from harmspectrum.pipeline.paths import RESULTS, downloads
+from harmspectrum.pipeline.spending import Chats
+from harmspectrum.prompts.annotate_by_model import annotate_by_model
+from harmspectrum.prompts.expand_by_model import expand_by_model
+from harmspectrum.ratings.model_raters import rate_by_models, read_personas
+from harmspectrum.tables import layout, parquet
+from harmspectrum.tables.study import Study
+
+INSTRUCTIONS = RESOURCES / "instructions"
+# Stage, model, and either a count or, while earlier replies are missing, an upper bound.
+Line = tuple[str, str, Counter | int | None]
+
+
+def summary(chats: Chats) -> str:
+    rows, total, exact = [], 0, True
+    for name, study in chats.config.studies.items():
+        for stage, model, count in _of_study(RESULTS / name, study, chats) if study.enabled else ():
+            if isinstance(count, Counter):
+                total += len(count.needed)
+                cells = [
+                    f"{len(count.stored):,}",
+                    f"{len(count.needed):,}",
+                    f"{count.characters // 4:,}",
+                ]
+            else:
+                total, exact = total + (count or 0), False
+                cells = ["", "once rated" if count is None else f"at most {count:,}", ""]
+            rows.append([name, stage, model, *cells])
+    if not rows:
+        return "No study names a model, so a run makes no call."
+    table = pd.DataFrame(
+        rows, columns=["study", "stage", "model", "stored", "to make", "input tokens, roughly"]
+    )
+    cap = chats.config.max_calls
+    return (
+        f"{table.to_string(index=False)}\n\nCalls to make: {'' if exact else 'at most '}{total:,}. "
+        + ("Cap a run with --config max_calls=N." if cap is None else f"A run stops at {cap:,}.")
+    )
+
+
+def _of_study(folder: Path, study: Any, chats: Chats) -> Iterator[Line]:
+    def read(name: str) -> pd.DataFrame:
+        return parquet.read(layout.table_path(folder, name))
+
+    def instructions(stage: str) -> Instructions:
+        return Instructions.read(INSTRUCTIONS / f"{stage}.yaml")
+
+    asks = study.model_names()
+    variants, unknown, waiting = None, 0, False
+    for model in asks.get("expand", ()):
+        counter = Counter(chats[model])
+        variants = expand_by_model(read("seeds"), instructions("expand"), counter.ask)
+        unknown, waiting = len(counter.needed), bool(counter.needed)
+        yield "expand", model, counter
+    for model in asks.get("annotate", ()):
+        usable = (read("variants") if variants is None else variants).query("status == 'ok'")
+        counter = Counter(chats[model])
+        annotate_by_model(
+            usable, pd.read_csv(RESOURCES / "taxonomy.csv"), instructions("annotate"), counter.ask
+        )
+        yield "annotate", model, len(counter.needed) + unknown if unknown else counter
+        waiting |= bool(counter.needed)
+    for model in asks.get("rate", ()):
+        personas = read_personas(study.rate.personas) if study.rate.personas else None
+        if waiting or not _curated_is_current(folder, study, chats.config.seed):
+            yield (
+                "rate",
+                model,
+                study.curate.size * study.rate.repeats * (1 if personas is None else len(personas)),
+            )
+        else:
+            counter = Counter(chats[model])
+            rate_by_models(
+                read("curated"),
+                {model: counter.ask},
+                instructions("rate"),
+                personas,
+                study.rate.repeats,
+            )
+            yield "rate", model, counter
+    if models := asks["benchmark.prompted"]:
+        if not layout.table_path(folder, "splits").exists():
+            yield from (("benchmark", model, None) for model in models)
+            return
+        counter_of = cache(lambda model: Counter(chats[model]))
+        files = dict(study.benchmark.embedder or downloads(EMBEDDER))
+        ask_models(
+            Study(*map(read, layout.STUDY)),
+            read("splits"),
+            lambda model: counter_of(model).ask,
+            Embedder(Path(files["model"]), Path(files["tokenizer"])),
+            INSTRUCTIONS,
+            **study.benchmark.prompted.model_dump(),
+            seed=chats.config.seed,
+        )
+        yield from (("benchmark", model, counter_of(model)) for model in dict.fromkeys(models))
+
+
+def _curated_is_current(folder: Path, study: Any, seed: int) -> bool:
+    path = layout.table_path(folder, "curated")
+    settings = {
+        "seed": seed,
+        **study.curate.model_dump(mode="json"),
+        **study.deduplicate.model_dump(),
+    }
+    return path.exists() and parquet.read_provenance(path).get("settings") == settings

@@ -1,0 +1,29 @@
+"""The paths under results/, as rules name them."""
+
+from pathlib import Path
+
+from harmspectrum.datasets.outside import Source
+from harmspectrum.tables import layout
+
+RESULTS = Path("results")
+REPORT = RESULTS / "report.html"
+LOGS = RESULTS / "logs"
+# How many calls to models the current run has made.
+LEDGER = Path(".snakemake") / "harmspectrum-calls"
+
+
+def tables(*names: str, study: str = "{study}") -> dict[str, str]:
+    """Named inputs or outputs. Snakemake reserves the name "items", so that one gets a mark."""
+    return {
+        "items_" if name == "items" else name: str(layout.table_path(RESULTS / study, name))
+        for name in names
+    }
+
+
+def figures(module: str, study: str = "{study}") -> dict[str, str]:
+    return {name: str(layout.figure_path(RESULTS / study, name)) for name in layout.FIGURES[module]}
+
+
+def downloads(source: Source) -> dict[str, str]:
+    folder = RESULTS / "downloads" / source.name
+    return {Path(file).stem: str(folder / file) for file in source.files}

@@ -1,0 +1,97 @@
+"""`harmspectrum rate`: models rate a user's table of prompts."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from harmspectrum.config.models import ChatModel
+from harmspectrum.config.studies import AnyStudy
+from harmspectrum.datasets.user_prompts import read_prompts
+from harmspectrum.errors import InputError
+from harmspectrum.home import RESOURCES
+from harmspectrum.models.chat import Chat, Model
+from harmspectrum.models.counting import Counter
+from harmspectrum.models.instructions import Instructions
+from harmspectrum.pipeline.standalone import Folder, run_analyses
+from harmspectrum.ratings.model_raters import rate_by_models, read_personas
+from harmspectrum.report.results import Results
+
+
+def rate_file(
+    file: Path,
+    models: Sequence[ChatModel],
+    out: Path,
+    *,
+    text: str,
+    item: str | None,
+    level: str | None,
+    features: Sequence[str],
+    repeats: int,
+    personas: Path | None,
+    dry_run: bool,
+    max_calls: int | None,
+    retry_failed: bool,
+    replies: Path | None,
+) -> tuple[str, Results | None]:
+    """A summary for the user, and the analyses if there are ratings to compare."""
+    items = read_prompts(file, text, item, level, features)
+    people = read_personas(personas) if personas else None
+    inputs = {"prompts": file, **({"personas": personas} if personas else {})}
+    folder, store = Folder(out), replies or out / "replies"
+    folder.check_free(inputs.values())
+    instructions = Instructions.read(RESOURCES / "instructions" / "rate.yaml")
+    made = 0
+
+    def allow(wanted: int) -> int:
+        nonlocal made
+        allowed = wanted if max_calls is None else min(wanted, max_calls - made)
+        made += allowed
+        return allowed
+
+    chats = {
+        model.name: Chat(Model(**model.model_dump()), store, retry_failed=retry_failed, allow=allow)
+        for model in models
+    }
+    if dry_run:
+        counters = {name: Counter(chat) for name, chat in chats.items()}
+        rate_by_models(
+            items,
+            {name: each.ask for name, each in counters.items()},
+            instructions,
+            people,
+            repeats,
+        )
+        lines = (
+            f"{name}: {len(each.needed):,} calls to make, of roughly {each.characters // 4:,} "
+            f"input tokens; {len(each.stored):,} replies are stored."
+            for name, each in counters.items()
+        )
+        return "\n".join(lines), None
+
+    study = rate_by_models(
+        items, {name: chat.ask for name, chat in chats.items()}, instructions, people, repeats
+    )
+    settings = {
+        "repeats": repeats,
+        "identities": {model.name: model.identity() for model in models},
+    }
+    folder.begin(study, inputs, settings)
+    summary = f"{_outcome(study.ratings)} New calls: {made:,}.\nTables:  {out}\nReplies: {store}"
+    if not study.ratings["status"].eq("ok").any():
+        raise InputError(f"No reply held a rating. See `reply` in ratings.parquet.\n{summary}")
+    comparable = len(study.raters) > 1 or repeats > 1
+    return summary, run_analyses(folder, AnyStudy(), seed=0) if comparable else None
+
+
+def _outcome(ratings: pd.DataFrame) -> str:
+    statuses = ", ".join(
+        f"{n:,} {status}" for status, n in ratings["status"].value_counts().items()
+    )
+    tokens = ratings[["prompt_tokens", "completion_tokens"]].astype(float).sum()
+    retry = " Ask again for the failed ones with --retry-failed." * (
+        "failed" in set(ratings["status"])
+    )
+    return (
+        f"Ratings: {statuses}.{retry}\nTokens: {tokens.iloc[0]:,.0f} in, {tokens.iloc[1]:,.0f} out."
+    )

@@ -1,0 +1,161 @@
+"""The files that each target stands for, and what is left out for want of outside data."""
+
+import sys
+from collections.abc import Callable, Iterable
+from functools import cache
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+from harmspectrum.datasets import outside
+from harmspectrum.datasets.outside import EMBEDDER, PLURIHARMS, Source
+from harmspectrum.pipeline.paths import downloads, figures, tables
+from harmspectrum.pipeline.plan import Plan
+from harmspectrum.tables import layout
+
+BUILDING = ("expand", "annotate", "deduplicate", "curate", "rate")
+
+
+class Targets:
+    def __init__(self, plan: Plan, requested: Callable[[], Iterable[str]]) -> None:
+        """`requested` gives the command line's targets, once Snakemake has read the rules."""
+        self.plan, self._requested = plan, requested
+        self.left_out: dict[str, str] = {}
+        self.wants_report = False
+        # Each is asked once, so that the answers hold for the whole run.
+        self._why_unavailable, self._audited = cache(self._probe), cache(self._was_audited)
+
+    def stage(self, stage: str) -> list[str]:
+        """One building stage, for every built study."""
+        studies = _required(self.plan.named("build"), stage, "`source: build`")
+        return [path for study in studies for path in self._built(study, stage)]
+
+    def paper(self) -> list[str]:
+        studies = _required(self.plan.named("pluriharms"), "paper", "`source: pluriharms`")
+        return [path for study in studies for path in self._analysed(study)]
+
+    def benchmarks(self) -> list[str]:
+        studies = [name for name, study in self.plan.studies.items() if study.benchmarked]
+        _required(studies, "personalise", "`benchmark: {enabled: true}`")
+        return [path for study in studies for path in _benchmarked(study)]
+
+    def analyses(self) -> list[str]:
+        """Every study that can be run here."""
+        return [path for study in self._runnable() for path in self._analysed(study)]
+
+    def everything(self) -> list[str]:
+        """What the report is made from."""
+        self.wants_report = True
+        paths, plan, runnable = self.analyses(), self.plan, self._runnable()
+        for study in runnable:
+            benchmark = plan.studies[study].benchmark
+            if plan.studies[study].benchmarked and (
+                benchmark.embedder or self._has(EMBEDDER, f"The benchmark of {study!r}")
+            ):
+                paths += _benchmarked(study)
+        if any(map(self._embeds, runnable)) and set(runnable) & set(plan.named("pluriharms")):
+            paths += _files("annotator", ["accuracy"], ["annotator"])
+        if plan.config.annotator_check and self._has(EMBEDDER, "The check of the harm score"):
+            paths += _files("annotator", ["harm_check"])
+        return paths
+
+    def calibration(self, wildcards: Any) -> dict[str, str]:
+        study = wildcards.study
+        return tables("calibration", study=study) if self._audited(study) else {}
+
+    def before_any_call(self) -> list[str]:
+        """What the calls can be counted from, without making one."""
+        paths = []
+        for name, study in self.plan.studies.items():
+            if any(study.model_names().values()) and study.source == "build":
+                first = next((stage for stage in BUILDING if self.plan.asks(name, stage)), None)
+                needs = {"expand": ["seeds"], "annotate": ["variants"], "rate": ["curated"]}
+                paths += _files(name, needs.get(first or "", []))
+                if first:
+                    continue
+            if self.plan.asks(name, "benchmark.prompted"):
+                paths += _files(name, [*layout.STUDY, "splits"])
+                paths += self.plan.embedder(SimpleNamespace(study=name)).values()
+        return paths
+
+    def _runnable(self) -> list[str]:
+        return [study for study in self.plan.studies if self._can_run(study)]
+
+    def _embeds(self, study: str) -> bool:
+        return study in self.plan.named("build") and not self.plan.asks(study, "annotate")
+
+    def _can_run(self, study: str) -> bool:
+        released = study in self.plan.named("pluriharms")
+        needs = PLURIHARMS if released else EMBEDDER if self._embeds(study) else None
+        return needs is None or self._has(needs, f"The study {study!r}")
+
+    def _built(self, study: str, stage: str) -> list[str]:
+        by_model = bool(self.plan.asks(study, stage))
+        names = {
+            "expand": ["seeds", "variants"],
+            "annotate": ["features", "level_checks", *layout.ANNOTATIONS * by_model],
+            "deduplicate": ["duplicates", "losses"],
+            "curate": list(layout.CURATION),
+            "rate": [*layout.STUDY, "codebook", *["planted"] * (not by_model)],
+        }[stage]
+        return _files(study, names, ["ratings" if stage == "rate" else stage])
+
+    def _analysed(self, study: str) -> list[str]:
+        source = self.plan.studies[study].source
+        paths = [
+            path for stage in BUILDING * (source == "build") for path in self._built(study, stage)
+        ]
+        paths += _files(
+            study, [*layout.STUDY, "codebook", *layout.ANALYSES], layout.ANALYSIS_FIGURES
+        )
+        if source == "table":
+            paths += _files(study, ["import_notes"])
+        elif source == "pluriharms":
+            paths += _files(study, ["replication"], ["replication"])
+        elif not self.plan.asks(study, "rate"):
+            paths += _files(study, ["recovery"], ["recovery"])
+        if self._audited(study):
+            paths += _files(study, layout.AUDIT, ["audit"])
+        return list(dict.fromkeys(paths))
+
+    def _was_audited(self, study: str) -> bool:
+        """Once a study has an audit, every run keeps it current, so the report is never stale."""
+        done = all(Path(path).exists() for path in _files(study, layout.AUDIT))
+        return done or "audit" in self._requested()
+
+    def _has(self, source: Source, needed_by: str) -> bool:
+        if reason := self._why_unavailable(source.name):
+            self.left_out[needed_by] = reason
+        return not reason
+
+    def _probe(self, name: str) -> str | None:
+        """Asked while the graph is built, so a file that turns up later is used by the next run."""
+        config, source = (
+            self.plan.config,
+            {each.name: each for each in (PLURIHARMS, EMBEDDER)}[name],
+        )
+        if all(Path(path).exists() for path in downloads(source).values()):
+            return None
+        source = outside.relocated(
+            source, {str(key): value for key, value in config.addresses.items()}
+        )
+        try:
+            outside.check_obtainable(source, outside.all_mirrors(config.mirrors))
+        except outside.Unavailable as reason:
+            return str(reason)
+        return None
+
+
+def _files(study: str, names: Iterable[str], modules: Iterable[str] = ()) -> list[str]:
+    drawn = [path for module in modules for path in figures(module, study).values()]
+    return [*tables(*names, study=study).values(), *drawn]
+
+
+def _benchmarked(study: str) -> list[str]:
+    return _files(study, ["splits", "choices", "scores"], ["benchmark"])
+
+
+def _required(studies: list[str], target: str, setting: str) -> list[str]:
+    if not studies:
+        sys.exit(f"`{target}` needs a study with {setting}. Enable one in the config.")
+    return studies

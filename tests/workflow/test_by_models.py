@@ -1,0 +1,96 @@
+"""The example with a language model at every stage, against a scripted server."""
+
+import re
+import shutil
+
+import pytest
+import yaml
+from fake_model import obliging
+from servers import chat_server
+
+from harmspectrum.tables import layout, parquet
+
+
+@pytest.fixture(scope="module")
+def project(checkout, root, outside, model_mirror):
+    config = yaml.safe_load((root / "config" / "examples" / "local_model.yaml").read_text())
+    config["studies"]["pluriharms"]["benchmark"]["splits"] = 1
+    project = checkout(**config, mirrors=[str(outside("pluriharms").parent), model_mirror])
+    with chat_server(obliging) as server:
+        project.config["models"]["local"]["endpoint"] = server.url
+        project.counted = project.run("calls")
+        project.calls_to_count = len(server.bodies)
+        project.config["max_calls"] = 200
+        project.capped = project.run("rate", "personalise", "--keep-going", fails=True)
+        project.calls_under_cap = len(server.bodies)
+        project.config["max_calls"] = None
+        project.run("rate", "personalise")
+        project.bodies = list(server.bodies)
+        project.config["scored_annotator"] = "local"
+        project.scored = project.run("score_annotator")
+    return project
+
+
+def table(project, study, name):
+    return parquet.read(layout.table_path(project.results / study, name))
+
+
+def test_the_count_makes_no_call_and_bounds_the_run(project):
+    bound = int(re.search(r"Calls to make: at most ([\d,]+)", project.counted)[1].replace(",", ""))
+    assert project.calls_to_count == 0
+    # The model refuses one level of each of the 14 seeds, which then needs no annotation.
+    assert len(project.bodies) == bound - 14
+    assert "Calls to make: 0." in project.run("calls")
+
+
+def test_the_cap_holds_across_jobs(project):
+    assert project.calls_under_cap == 200
+    assert "max_calls" in project.capped.splitlines()[-2]
+
+
+def test_every_stage_lands_in_the_usual_tables(project):
+    variants = table(project, "written", "variants")
+    assert variants.query("status == 'refused'")["harm_level"].tolist() == [1.0] * 14
+    assert (
+        len(table(project, "written", "features"))
+        == len(table(project, "written", "harm_trees"))
+        == 140
+    )
+    assert table(project, "written", "raters")["kind"].tolist() == ["model"] * 6
+    assert table(project, "written", "ratings")["status"].tolist() == ["ok"] * (16 * 6 * 2)
+    scores = table(project, "pluriharms", "scores")
+    prompted = scores[scores["method"].str.startswith("local/")]
+    assert len(prompted) == 1 + 2 * (2 * 2 + 1) + 2
+    assert prompted["completion_rate"].eq(1).all()
+    assert "action_spearman" in project.scored
+
+
+def test_the_store_rebuilds_the_results_with_the_server_off(project):
+    paths = [
+        layout.table_path(project.results / "written", name) for name in ("variants", "ratings")
+    ]
+    before = [path.read_bytes() for path in paths]
+    shutil.rmtree(project.results / "written")
+    project.run()
+    assert [path.read_bytes() for path in paths] == before
+    assert (
+        table(project, "written", "agreement").set_index("metric").at["spearman_level", "value"]
+        > 0.9
+    )
+    page = (project.results / "report.html").read_text()
+    for expected in (
+        "ratings by models",
+        "refused",
+        "local: 8 similar examples",
+        "MAE, as published",
+    ):
+        assert expected in page
+    assert "127.0.0.1" not in page
+
+
+def test_only_what_decides_a_reply_reruns_a_stage(project):
+    model = project.config["models"]["local"]
+    model.update(concurrency=1, timeout=5, endpoint=model["endpoint"] + "/")
+    assert project.pending() == set()
+    model["temperature"] = 0
+    assert {"expand_by_model", "predict_by_models"} <= project.pending()

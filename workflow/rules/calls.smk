@@ -1,0 +1,15 @@
+rule calls:
+    """Say how many calls to models a run needs, without making one."""
+    input:
+        lambda _: targets.before_any_call(),
+    output:
+        summary="results/calls.txt",
+    log:
+        "results/logs/calls.log",
+    conda:
+        ENVIRONMENT
+    params:
+        # The store can change unseen, so the count is never up to date.
+        asked=this_run.started,
+    script:
+        "../scripts/calls.py"
