@@ -10,10 +10,12 @@ import os
 import re
 import secrets
 import threading
+import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, fields, replace
+from dataclasses import fields, replace
 from datetime import UTC, datetime
+from io import FileIO
 from pathlib import Path
 
 from harmspectrum.errors import InputError
@@ -48,7 +50,8 @@ class Store:
         self.folder = root / (re.sub(r"[^a-z0-9.]+", "-", last_part.lower()).strip("-.") or "model")
         self._best: dict[str, tuple[str, Reply]] = {}  # with the name of the file that holds it
         self._sizes: dict[Path, int] = {}
-        self._file: Path | None = None
+        self._own: set[Path] = set()
+        self._file: FileIO | None = None
         self._mutex = threading.Lock()
 
     def get(self, key: str) -> Reply | None:
@@ -63,7 +66,7 @@ class Store:
             # Archives made on macOS put a hidden twin beside each file.
             for path in sorted(self.folder.glob("[!.]*.jsonl")):
                 size = path.stat().st_size
-                if path != self._file and size != self._sizes.get(path):
+                if path not in self._own and size != self._sizes.get(path):
                     with self._mutex:
                         for key, reply in _read(path):
                             self._offer(key, reply, path.name)
@@ -73,18 +76,18 @@ class Store:
 
     def add(self, key: str, reply: Reply) -> None:
         """Returns once the reply is on the disk. Threads may call it at once."""
-        line = json.dumps({"version": VERSION, "key": key, **asdict(reply)}, allow_nan=False)
+        line = json.dumps({"version": VERSION, "key": key, **vars(reply)}, allow_nan=False)
+        unwritten = line.encode() + b"\n"
         try:
             with self._mutex:
                 # Forgotten until the write succeeds, so that nothing follows a torn line.
-                path, self._file = self._file or self._new_file(), None
-                with path.open("ab") as file:
-                    file.write(line.encode() + b"\n")
-                self._file = path
-                self._offer(key, reply, path.name)
+                file, self._file = self._file or self._new_file(), None
+                while unwritten:
+                    unwritten = unwritten[file.write(unwritten) :]
+                self._file = file
+                self._offer(key, reply, Path(file.name).name)
             # Outside the mutex, so that on a slow disk the threads share one flush.
-            with path.open("ab") as file:
-                os.fsync(file.fileno())
+            os.fsync(file.fileno())
         except OSError as error:
             raise self._unwritable(error) from error
 
@@ -119,9 +122,14 @@ class Store:
                 return
         self._best[key] = (file, reply)
 
-    def _new_file(self) -> Path:
+    def _new_file(self) -> FileIO:
         self.folder.mkdir(parents=True, exist_ok=True)
-        return self.folder / f"{datetime.now(UTC):%Y%m%dT%H%M%S%f}-{secrets.token_hex(4)}.jsonl"
+        path = self.folder / f"{datetime.now(UTC):%Y%m%dT%H%M%S%f}-{secrets.token_hex(4)}.jsonl"
+        self._own.add(path)
+        # Kept open for the store's life: threads that queue to open it hold up their calls.
+        file = FileIO(path, "x")
+        weakref.finalize(self, file.close)
+        return file
 
     def _unwritable(self, error: OSError) -> InputError:
         return InputError(
