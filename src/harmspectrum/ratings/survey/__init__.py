@@ -1,0 +1,1 @@
+"""The rating survey: its design, its database and its web pages."""
