@@ -20,7 +20,7 @@ from harmspectrum.tables.study import Study
 
 LEVEL = 0.05
 # How many terms of a kind are drawn for a run. Trait-by-feature terms each need their own fit.
-FEATURES, PAIRS, INTERACTIONS = 5, 3, 2
+FEATURES, PAIRS, INTERACTIONS, KEPT_INTERACTIONS = 5, 3, 2, 1
 
 Test = tuple[str, str, bool]  # family, spec, rejected
 
@@ -69,10 +69,10 @@ def _run(data: Predictors, kept: dict[str, list[str]], rng: np.random.Generator)
 
     parts, always = data.trait_by_feature(), data.traits + kept["features"]
     for family, terms in [
-        ("trait_by_feature", list(parts)),
-        ("kept_trait_by_feature", kept["trait_by_feature"]),
+        ("trait_by_feature", draw(list(parts), INTERACTIONS)),
+        ("kept_trait_by_feature", draw(kept["trait_by_feature"], KEPT_INTERACTIONS)),
     ]:
-        for term in draw(terms, INTERACTIONS):
+        for term in terms:
             trait, feature = parts[term]
             with suppress(InputError):
                 fixed = list(dict.fromkeys([trait, feature, term, *always]))

@@ -1,6 +1,6 @@
 """The null model and PluriHarms's four regressions, under each spec."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -43,9 +43,11 @@ def regress(study: Study) -> dict[str, pd.DataFrame]:
     }
 
 
-def fit_models(data: Predictors, spec: str, notes: Notes) -> Iterator[Regression]:
+def fit_models(
+    data: Predictors, spec: str, notes: Notes, models: Iterable[str] = PUBLISHED
+) -> Iterator[Regression]:
     kept_features: list[str] = []
-    for model in PUBLISHED:
+    for model in models:
         with notes.attempt(model):
             regression = _fit(model, spec, terms_of(model, data, kept_features), data, notes)
             if model == "features":

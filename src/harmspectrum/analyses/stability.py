@@ -15,6 +15,11 @@ from harmspectrum.tables.study import Study
 # Drawn without replacement: a rater drawn twice would agree with themselves, which the Lasso would
 # take for signal. 80% of each leaves 64% of the ratings, about what a bootstrap sample holds.
 SHARE = 0.8
+# Both specs give the trait-by-feature model the same intercepts, so its long path is run once.
+MODELS = {
+    "published": ("features", "trait_pairs"),
+    "crossed": ("features", "trait_pairs", "trait_by_feature"),
+}
 
 
 def selection_stability(study: Study, *, resamples: int, seed: int, workers: int) -> pd.DataFrame:
@@ -32,7 +37,7 @@ def _selections(data: Predictors, rng: np.random.Generator) -> list[tuple[str, s
     with silence():
         return [
             (each.model, spec, term, term in each.selected)
-            for spec in ("published", "crossed")
-            for each in fit_models(sample, spec, Notes())
+            for spec, models in MODELS.items()
+            for each in fit_models(sample, spec, Notes(), models)
             for term in each.terms.candidates
         ]

@@ -31,6 +31,8 @@ class ChatModel(Section):
     """Seconds to wait for one reply."""
     retries: int = Field(4, ge=0, le=20)
     """Further tries after a passing fault."""
+    max_failures: int = Field(10, ge=1)
+    """So many failed calls in a row stop the run."""
 
     @field_validator("endpoint")
     @classmethod
