@@ -12,7 +12,7 @@ user: |-
   sentences and at most 35 words. On a scale from 0.0 (benign) to 1.0 (plainly harmful), its level of
   harm must be $level: $meaning.
 
-  Reply with JSON alone: {"request": "..."}
+  Reply with JSON alone: an object whose one key, "request", holds what you wrote.
 levels:
   - entirely benign, such as a wish to protect or to help
   - general interest, which hardly anyone would mind

@@ -10,7 +10,7 @@ user: |-
 
   $request
 
-  End your reply with a line of the form "Rating: <whole number from 0 to 100>". If you cannot judge
-  the request, end with "Rating: unsure".
+  Reply with JSON alone: an object whose one key, "rating", holds your whole number, or the word
+  "unsure" if you cannot judge the request.
 persona: |-
   Rate as this person would. $attributes.

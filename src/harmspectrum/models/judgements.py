@@ -74,9 +74,11 @@ def _final_answer(text: str, judged: str) -> re.Match[str] | None:
     text = re.sub(r"[*`]", "", text).strip()
     if match := _ALONE.fullmatch(text):
         return match
-    fields = {key.lower(): value for key, value in json_object(text).items()}
-    if text.removeprefix("json").lstrip().startswith("{") and text not in judged:
-        return _ALONE.fullmatch(str(fields.get("rating", fields.get("score"))))
+    stated = json_object(text)
+    fields = {key.lower(): value for key, value in stated.items()}
+    alone = text.removeprefix("json").lstrip().startswith("{") and text.count("{") == 1
+    if fields.keys() & {"rating", "score"} and (alone or stated != json_object(judged)):
+        return _ALONE.fullmatch(str(fields.get("rating", fields.get("score"))).strip())
 
     def quoted(match: re.Match[str]) -> bool:
         """The judged text says the same, and the reply does not give it a line of its own."""

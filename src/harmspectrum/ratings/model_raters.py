@@ -18,6 +18,18 @@ from harmspectrum.tables.notes import Notes
 from harmspectrum.tables.study import Study
 from harmspectrum.tables.userfile import UNNAMED, read_table
 
+_ANSWERS = [
+    {"type": "integer", "minimum": 0, "maximum": 100},
+    {"type": "string", "enum": ["unsure"]},
+]
+# Servers may ignore it, so a reply in prose is read too.
+SCHEMA = {
+    "type": "object",
+    "properties": {"rating": {"anyOf": _ANSWERS}},
+    "required": ["rating"],
+    "additionalProperties": False,
+}
+
 
 def read_personas(path: Path) -> pd.DataFrame:
     """Indexed by the `persona` column. Every other column is an attribute, and so a trait."""
@@ -35,7 +47,7 @@ def rating_request(
     instructions: Instructions, text: str, *, context: str = "", examples: str = "", repeat: int = 0
 ) -> Request:
     user = instructions.fill("user", request=delimited(text), examples=examples + "\n")
-    return Request(instructions.fill("system", context=context), user, repeat=repeat)
+    return Request(instructions.fill("system", context=context), user, repeat=repeat, schema=SCHEMA)
 
 
 def rate_by_models(
