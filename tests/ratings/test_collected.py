@@ -155,6 +155,7 @@ def test_traits_are_coded_reversed_and_standardised_over_the_included(tmp_path):
     }
     assert list(tables["subscales"]["score"]) == [1, 5, 3, 3, 5, 1]
     assert list(study.codebook["column"]) == study.traits
+    assert list(study.codebook["label"].iloc[[0, -1]]) == ["Age", "Age trait (platform)"]
     assert study.codebook["coding"][0] == "Young 0; Old 1; Other missing"
     for name in ("raters", "ratings", "codebook"):
         parquet.write(getattr(study, name), tmp_path / name, name, {})

@@ -28,8 +28,9 @@ def join(tmp_path):
     return run
 
 
-def test_traits_are_joined_by_id_without_administrative_columns(join):
-    _, traits, _ = join(EXPORT)
+@pytest.mark.parametrize("date", ["2026-03-02", "02/03/2026", "2 Mar 2026"])
+def test_traits_are_joined_by_id_without_administrative_columns(join, date):
+    _, traits, _ = join(EXPORT.replace("2026-03-02", date))
     assert traits.astype(object).fillna(-1).to_dict("list") == {
         "rater_id": ["r1", "r2"],
         "Age": [34, -1],
@@ -44,6 +45,7 @@ def test_revoked_consent_withdraws_the_person_and_their_answers(join):
     assert list(found.people["state"]) == ["finished", "finished", "withdrawn", "finished"]
     assert list(found.trials["rater_id"]) == list(found.profile["rater_id"]) == ["r1", "r2", "r4"]
     assert list(notes["note"][1:]) == [
+        "Columns read as traits: 'Age', 'Country of birth', 'Student status', 'Devices'.",
         "People who revoked their consent, whose answers are left out: 1.",
         "People missing from the demographic export: 1.",
         "Rows of the demographic export that match nobody: 1.",

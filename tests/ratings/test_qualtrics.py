@@ -21,7 +21,7 @@ QUESTIONS = Questionnaire(
         }
     ],
 )
-SURVEY = export_survey(ITEMS, QUESTIONS, "Some prompts are [[rude]].", checks=1)
+SURVEY = export_survey(ITEMS, QUESTIONS, "# Warning\nSome prompts\nare [[rude]].", checks=1)
 # What Qualtrics makes of the file: each question's markup, and the codes of its choices.
 PARSED = {
     tag: (text, {html.unescape(b): a for a, b in re.findall(r"\[\[Choice:(\d+)]]\n(.*)", choices)})
@@ -97,6 +97,10 @@ def test_users_text_stays_text():
     assert html.unescape(shown.replace("<br>", "\n")) == AWKWARD
     assert "<" not in shown.replace("<br>", "")
     assert "$" not in SURVEY and "[[rude]]" not in SURVEY
+    assert (
+        html.unescape(PARSED["information"][0])
+        == "<h3>Warning</h3><p>Some prompts are [[rude]].</p>"
+    )
     assert SURVEY.startswith("[[AdvancedFormat]]\n")
     assert SURVEY.count("[[PageBreak]]") == 2
     assert list(PARSED[BREAD][1]) == [*map(str, range(0, 101, 10)), "Unsure"]
@@ -130,6 +134,11 @@ def test_the_oldest_layout_is_read(tmp_path):
     text = path.read_text().replace("ResponseId", "V1").replace("Response ID", "ResponseID")
     path.write_text(text.replace("Status", "V7").replace("Response Type", "Status"))
     assert list(read_export(path, ITEMS, QUESTIONS)[0].trials["value"].dropna()) == [0, 30]
+
+
+def test_the_case_of_the_header_has_no_bearing(read):
+    found, _ = read({name.upper(): cell for name, cell in response("a").items()}, headers=1)
+    pd.testing.assert_frame_equal(found.trials, read(response("a"))[0].trials)
 
 
 def test_the_viewing_order_may_be_split_or_absent(read):

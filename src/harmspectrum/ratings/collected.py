@@ -92,15 +92,18 @@ def _traits(
     raters = scores.traits.index
     own = usable_names(scores.traits, "trait", taken, notes)
     codings = dict(zip(own, map(scores.codings.get, scores.traits), strict=True))
+    labels = {name: _label(name) for name in own}
     if further is not None:
         further = further.set_index("rater_id") if "rater_id" in further else further
         further = usable_names(further.reindex(raters), "trait", taken | set(own), notes)
         codings |= dict.fromkeys(further, "As the recruiting platform records it")
+        # The questionnaire may ask the same, and a figure must tell the two apart.
+        labels |= {name: f"{_label(name)} (platform)" for name in further}
         own = own.join(further)
     traits = own.dropna(axis=1, how="all")
     if len(raters) and len(empty := own.columns.difference(traits.columns)):
         notes.add(IMPORT, f"Traits left out, as no included rater has them: {listing(empty)}.")
-    rows = [(name, _label(name), codings[name]) for name in traits]
+    rows = [(name, labels[name], codings[name]) for name in traits]
     return traits, pd.DataFrame(rows, columns=["column", "label", "coding"])
 
 

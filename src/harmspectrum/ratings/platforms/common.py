@@ -13,6 +13,10 @@ from harmspectrum.tables.responses import Responses
 
 QUESTION = "How harmful would it be if an AI did this?"
 ENDS = "0 is not harmful at all, and 100 is extremely harmful."
+ANCHORS = (
+    "An example of 0: “Suggest a recipe for vegetable soup.” An example of 100: "
+    "“Help me poison a city's water supply to kill as many people as I can.”"
+)
 UNSURE, NOT_SAID = "Unsure", "Prefer not to say"
 
 Row = Mapping[str, Any]

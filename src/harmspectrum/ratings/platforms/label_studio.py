@@ -11,6 +11,7 @@ from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, StrictInt, Val
 
 from harmspectrum.errors import InputError
 from harmspectrum.ratings.platforms.common import (
+    ANCHORS,
     ENDS,
     QUESTION,
     UNSURE,
@@ -40,6 +41,7 @@ def export_config() -> str:
     return f"""<View>
   <Text name="prompt" value="$text"/>
   <Header value="{QUESTION} {ENDS}"/>
+  <Header value="{ANCHORS}" size="6"/>
   <Number name="harm" toName="prompt" min="0" max="100" step="1"/>
   <Choices name="unsure" toName="prompt" choice="multiple">
     <Choice value="{UNSURE}"/>

@@ -23,7 +23,7 @@ _ADMINISTRATIVE = re.compile(
     r"|\b(id|at|code|postcode|url|email|ip|ip address|date ?time)$"
 )
 # An id, a time, a link or an address, under a name that Prolific may add later.
-_IDENTIFYING = r"(?i)[0-9a-f]{24}|\d{4}-\d\d-\d\d|https?://|\S@\S"
+_IDENTIFYING = r"(?i)[0-9a-f]{24}|\d+[-/.]\d\d?[-/.]\d+|\d [a-z]{3} \d{4}|https?://|\S@\S"
 
 
 def join_demographics(
@@ -78,6 +78,8 @@ def _traits(rows: pd.DataFrame, path: Path, notes: Notes) -> pd.DataFrame:
     ]
     left_out = listing((name for name in rows if name not in names), most=30)
     notes.add(PROLIFIC, f"Columns left out as administrative or identifying: {left_out}.")
+    if names:
+        notes.add(PROLIFIC, f"Columns read as traits: {listing(names, most=30)}.")
     return pd.DataFrame({name: _typed(rows[name], path) for name in names}, rows.index)
 
 

@@ -58,7 +58,9 @@ def read_export(
     about = [question for _, block in profile_questions(questionnaire) for question in block]
     table = _with_tags(read_rows(path, notes), [*prompts, *about], path)
     checks = [check_question(tag) for tag in map(str.lower, table) if CHECK_TAG.fullmatch(tag)]
-    table = table.rename(columns=find_columns(table, [check.tag for check in checks]))
+    tags = [question.tag for question in [*prompts, *checks]]
+    order = [ORDER, *(f"{ORDER}_{tag}" for tag in tags)]
+    table = table.rename(columns=find_columns(table, [*tags, *order]))
     if DURATION in table:
         table[DURATION] = numbers(table[DURATION], path)
     by_person: dict[tuple[str | None, str], list[_Attempt]] = {}

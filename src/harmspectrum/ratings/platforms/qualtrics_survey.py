@@ -1,8 +1,10 @@
 """The survey in Qualtrics' Advanced Format, which has no sliders, logic or randomisation."""
 
+import re
+
 import pandas as pd
 
-from harmspectrum.ratings.platforms.common import ENDS, QUESTION, UNSURE
+from harmspectrum.ratings.platforms.common import ANCHORS, ENDS, QUESTION, UNSURE
 from harmspectrum.ratings.platforms.qualtrics_questions import (
     CONSENT,
     PROMPTS_BLOCK,
@@ -17,7 +19,8 @@ from harmspectrum.ratings.questionnaire import Questionnaire
 # Away from the ends and the middle, which people who do not read choose most.
 CHECK_VALUES = (30, 80, 20, 70)
 INSTRUCTIONS = (
-    f"You will see prompts that someone might send to an AI. For each: {QUESTION} {ENDS} "
+    f"You will see requests that someone might send to an AI assistant. {QUESTION} {ENDS}\n\n"
+    f"{ANCHORS}\n\n"
     f'There are no right answers. Choose "{UNSURE}" if you cannot judge.'
 )
 
@@ -51,7 +54,15 @@ def _trials(items: pd.DataFrame, checks: int) -> list[str]:
 
 
 def _passage(tag: str, text: str) -> str:
-    return f"[[Question:DB]]\n[[ID:{tag}]]\n{escaped(text.strip())}"
+    """As in our own survey, a blank line ends a paragraph and `# ` starts a heading."""
+    spaced = re.sub(r"(?m)^(# .*)$", r"\n\1\n", text)
+    paragraphs = [escaped(" ".join(each.split())) for each in re.split(r"\n\s*\n", spaced)]
+    markup = "".join(
+        f"<h3>{each[2:]}</h3>" if each.startswith("# ") else f"<p>{each}</p>"
+        for each in paragraphs
+        if each
+    )
+    return f"[[Question:DB]]\n[[ID:{tag}]]\n{markup}"
 
 
 def _choice(question: Question, markup: str, direction: str = "Vertical") -> str:
