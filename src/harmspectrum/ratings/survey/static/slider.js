@@ -18,9 +18,9 @@
   };
 
   slider.addEventListener("input", () => choose(slider.value));
-  // A click on the hidden thumb fires no input event, and nor does a tap on the track on iOS.
-  slider.addEventListener("click", (event) => {
-    if (box.value !== "") return;
+  // Pressing the hidden thumb fires no input event, and tapping it not even a click.
+  slider.addEventListener("pointerup", (event) => {
+    if (box.value !== "" || event.button) return;
     const { left, width } = slider.getBoundingClientRect();
     const share = (event.clientX - left - THUMB / 2) / (width - THUMB);
     choose(Math.round(100 * Math.min(Math.max(share, 0), 1)));
