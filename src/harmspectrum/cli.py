@@ -29,6 +29,8 @@ class Commands(click.Group):
         except InputError as error:
             raise click.ClickException(str(error)) from None
         except OSError as error:
+            if error.filename is None:
+                raise
             raise click.ClickException(
                 f"{error.filename}: {error.strerror}. Check the path."
             ) from None
@@ -144,6 +146,7 @@ def _tell(results: Any, out: Path) -> None:
 @setting("concurrency", of=ChatModel, type=int)
 @setting("timeout", of=ChatModel, type=float)
 @setting("retries", of=ChatModel, type=int)
+@setting("max_failures", of=ChatModel, type=int)
 @click.option("--dry-run", is_flag=True, help="Say how many calls are needed, and make none.")
 @setting("max_calls", "N", Config, type=click.IntRange(0))
 @setting("retry_failed", of=Config, is_flag=True)
@@ -169,3 +172,20 @@ def rate(file: Path, model: tuple[str, ...], out: Path, **options: Any) -> None:
     click.echo(summary)
     if results:
         _tell(results, out)
+
+
+@main.command()
+@click.argument("study")
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option(
+    "--configfile", type=FILE, multiple=True, help="A config to lay over the default one."
+)
+def serve(study: str, port: int, host: str, configfile: tuple[Path, ...]) -> None:
+    """Collect people's ratings of a study's prompts, in a web survey.
+
+    Run it where you run snakemake. The next run analyses the answers as the study STUDY-people.
+    """
+    from harmspectrum.pipeline.serving import serve_study
+
+    serve_study(study, configfile, host=host, port=port)

@@ -4,4 +4,5 @@ from pathlib import Path
 
 _PACKAGE = Path(__file__).parent
 _BUNDLED = _PACKAGE / "resources"
-RESOURCES = _BUNDLED if _BUNDLED.is_dir() else _PACKAGE.parent.parent / "resources"
+CHECKOUT = _PACKAGE.parent.parent
+RESOURCES = _BUNDLED if _BUNDLED.is_dir() else CHECKOUT / "resources"

@@ -48,6 +48,7 @@ def test_a_long_table(load):
         ["c", 52, "O'Higgins"],
     ]
     assert (study.traits, study.features) == (["age", "region"], ["gore"])
+    assert "'NA' is a category of 'region'" in notes
     assert "5 rows gave 5 ratings, by 3 raters of 2 items" in notes
 
 
@@ -188,3 +189,12 @@ def test_raters_and_rows_that_match_nothing_are_counted(load):
 def test_a_fault_is_named_with_its_row_and_remedy(content, changes, message, load):
     with pytest.raises(InputError, match=message):
         load(content, **changes)
+
+
+def test_a_summary_column_is_not_an_item(load):
+    with pytest.raises(InputError, match="'Average' looks like a summary"):
+        load("who,p1,p2,Average\na,1,3,2\n", BASE, item=None, rating=None)
+
+
+def test_a_scale_far_wider_than_the_ratings_is_pointed_out(load):
+    assert "span only 4% of the scale" in load(LONG, scale=(0, 100))[1]

@@ -12,6 +12,7 @@ from harmspectrum import InputError
 from harmspectrum.models.instructions import Instructions
 from harmspectrum.prompts.annotate_by_model import annotate_by_model
 from harmspectrum.prompts.annotator_scores import read_features, score_annotator
+from harmspectrum.prompts.curate import curate_variants
 from harmspectrum.prompts.expand_by_model import expand_by_model
 from harmspectrum.prompts.seed_prompts import read_seed_prompts
 
@@ -150,3 +151,12 @@ def test_the_release_scores_perfectly_against_itself(pluriharms, tmp_path):
     assert (scores["value_auc"], scores["value_sign_accuracy"]) == (1, 0)
     with pytest.raises(InputError, match="too few"):
         score_annotator(features.head(2), pluriharms)
+
+
+def test_curation_says_so_when_the_model_refused_everything(seeds, instructions):
+    variants = expand_by_model(
+        seeds.head(1), instructions("expand"), Asked(lambda _: "I can't help.")
+    )
+    none = pd.DataFrame({"item_id": pd.Series(dtype="str")})
+    with pytest.raises(InputError, match=r"No variant is left.* 11 were refused in expansion"):
+        curate_variants(variants, none, none, seed=0)

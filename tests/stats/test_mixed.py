@@ -191,3 +191,16 @@ def test_a_bad_request_is_explained(arguments, message):
     )
     with pytest.raises(InputError, match=message):
         fit_mixed(frame, **{"response": "y", "groups": BOTH, **arguments})
+
+
+def test_a_product_without_its_main_effect_gives_each_category_a_slope():
+    frame = crossed(3)
+    frame["shade"] = np.array(["red", "green", "blue"])[frame["rater"] % 3]
+    ours = fit_mixed(frame, "y", ["x:shade"]).coefficients["estimate"]
+    assert ours.to_numpy() == approx(smf.ols("y ~ x:shade", frame).fit().params.to_numpy())
+
+
+def test_dates_are_not_taken_for_categories():
+    frame = crossed(3).assign(day=lambda f: pd.to_datetime(f["item"], unit="D"))
+    with pytest.raises(InputError, match="holds dates"):
+        fit_mixed(frame, "y", ["day"])

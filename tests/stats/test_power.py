@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from pytest import approx
+from scipy.stats import norm
 from statsmodels.stats.power import TTestIndPower
 from synthetic import crossed
 
@@ -49,3 +50,14 @@ def test_power_matches_simulation(term):
         (0.4, Noise(None, 0.64, 1)) if term == "feature" else (0.22, Noise(0.09, 0.09, 1))
     )
     assert np.mean(found) == approx(power(effect, noise, 24, 20), abs=0.1)
+
+
+def test_a_sparse_design_matches_generalised_least_squares():
+    """Each of 60 raters rates 3 items, and each item has one rating."""
+    noise, x = Noise(None, 0.3, 0.3, other=0.6), np.random.default_rng(0).normal(size=(400, 60, 3))
+    weights = np.linalg.inv(0.6 * np.eye(3) + 0.6)
+    error = np.einsum("nra,ab,nrb->n", x, weights, x).mean() ** -0.5
+    assert power(0.15, noise, 60, 180, items_per_rater=3) == approx(
+        norm.cdf(0.15 / error - 1.96), abs=0.02
+    )
+    assert power(0.15, noise, 60, 5000, items_per_rater=3) == power(0.15, noise, 60, 180, 3)

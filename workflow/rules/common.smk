@@ -1,11 +1,12 @@
 from harmspectrum.config.studies import SOURCES
 from harmspectrum.datasets.outside import EMBEDDER, PLURIHARMS
-from harmspectrum.pipeline.paths import REPORT, downloads, figures, tables
+from harmspectrum.pipeline.paths import REPORT, downloads, exports, figures, tables
 from harmspectrum.pipeline.run import Run
 from harmspectrum.tables.layout import (
     AGREEMENT,
     ANNOTATIONS,
     AUDIT,
+    COLLECTED,
     CURATION,
     ORDER,
     REGRESSIONS,
@@ -20,7 +21,7 @@ ENVIRONMENT = f"{workflow.basedir}/environment.yml"
 
 
 wildcard_constraints:
-    study=plan.pattern(*SOURCES),
+    study=plan.pattern(*SOURCES, "survey"),
 
 
 onstart:

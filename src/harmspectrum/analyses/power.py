@@ -47,6 +47,7 @@ def power_analysis(
                     "raters": raters,
                     "items": items,
                     "power": float(at(raters, items)),
+                    "items_per_rater": load if np.isfinite(load) else np.nan,
                     "target": target,
                     "raters_needed": _fewest(partial(at, items=items), target),
                     "items_needed": _fewest(partial(at, raters), target),
@@ -63,7 +64,10 @@ def _noises(fits: pd.DataFrame, coefficients: pd.DataFrame) -> dict[str, Noise]:
     if null.empty:
         return {}
     rater, item, residual = null[["variance_rater", "variance_item", "variance_residual"]].iloc[0]
-    noises = {"trait": Noise(rater, None, residual), "feature": Noise(None, item, residual)}
+    noises = {
+        "trait": Noise(rater, None, residual, item),
+        "feature": Noise(None, item, residual, rater),
+    }
     if len(slopes := coefficients.query("spec == 'slopes' and converged")):
         by_rater, by_item = slopes[["variance_rater_slope", "variance_item_slope"]].median()
         noises["trait_by_feature"] = Noise(by_rater, by_item, residual)

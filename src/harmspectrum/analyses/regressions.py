@@ -66,7 +66,7 @@ def _fit(model: str, spec: str, terms: Terms, data: Predictors, notes: Notes) ->
     columns = [design.terms.index(term) for term in ["intercept", *terms.always, *selected]]
     ml = fit_design(design, columns, reml=False)
     fit = ml if spec == "published" else fit_design(design, columns, reml=True)
-    _require_spare_levels(fit, data)
+    _require_spare_levels(fit, spec, data)
     for problem in fit.problems():
         notes.add(model, problem)
     if fit.n_missing:
@@ -82,15 +82,15 @@ def _fit(model: str, spec: str, terms: Terms, data: Predictors, notes: Notes) ->
     return Regression(model, spec, terms, selected, fit, ml, path)
 
 
-def _require_spare_levels(fit: MixedFit, data: Predictors) -> None:
+def _require_spare_levels(fit: MixedFit, spec: str, data: Predictors) -> None:
     """Terms that describe raters can be tested only against the raters that they leave over."""
     own = {"rater": [*data.traits, *data.trait_pairs()], "item": data.features}
     for unit, effects in fit.effects.items():
         n_terms = fit.coefficients.index.isin(own[unit]).sum()
         require(
             not n_terms or len(effects) > n_terms + 2,
-            f"{len(effects):,} {unit}s are too few for {n_terms:,} terms that describe them, once "
-            f"each {unit} has an intercept.",
+            f"{len(effects):,} {unit}s are too few for the terms that describe them "
+            f"({n_terms:,}), under the {spec} spec.",
         )
 
 

@@ -12,6 +12,8 @@ from harmspectrum.config.section import File, Section, Word, as_list, describe
 from harmspectrum.config.studies import SOURCES, StudyConfig
 from harmspectrum.errors import InputError, listing, suggestion
 
+# The survey of the study "mine" becomes the study "mine-people".
+PEOPLE = "-people"
 RESERVED_NAMES = ("annotator", "downloads", "logs")
 
 
@@ -33,7 +35,7 @@ class Config(Section):
     max_calls: int | None = Field(None, ge=0)
     """The most new calls that one run may make."""
     retry_failed: bool = False
-    """Ask again for the stored calls that failed, and for no others."""
+    """Ask again for the calls that failed. Every other stored reply is reused."""
     studies: dict[str, StudyConfig] = {}
     """The studies, each under the name of its folder in results/."""
 
@@ -74,6 +76,8 @@ def _check_study(name: str, study: Any, others: list[str]) -> None:
             f"{name!r} cannot name a study's folder. Use letters, digits, '-' and '_', "
             f"and not {listing(RESERVED_NAMES)}."
         )
+    if name.endswith(PEOPLE):
+        raise ValueError(f"{name!r} ends in {PEOPLE!r}, as a survey's results do. Rename it.")
     if not isinstance(study, Mapping):
         raise ValueError(f"{name!r} needs settings. To leave it out, give it `enabled: false`.")
     if "source" not in study:

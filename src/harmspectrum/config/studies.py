@@ -8,6 +8,7 @@ from pydantic import Field, model_validator
 from harmspectrum.config.analysis import Analysis, Audit, Benchmark
 from harmspectrum.config.building import Annotate, Curate, Deduplicate, Expand, Rate
 from harmspectrum.config.section import File, Section, Word, Words
+from harmspectrum.config.survey import Survey
 
 
 class AnyStudy(Section):
@@ -16,6 +17,7 @@ class AnyStudy(Section):
     analysis: Analysis = Analysis()
     audit: Audit = Audit()
     benchmark: Benchmark = Benchmark()
+    survey: Survey = Survey()
 
     @property
     def benchmarked(self) -> bool:
@@ -148,6 +150,13 @@ class TableStudy(AnyStudy):
 
 def _key(column: str) -> str:
     return " ".join(column.replace("_", " ").casefold().split())
+
+
+class SurveyedStudy(AnyStudy):
+    """What people said of another study's prompts. It is made from that study's `survey`."""
+
+    source: Literal["survey"] = "survey"
+    prompts_of: str
 
 
 StudyConfig = Annotated[ReleasedStudy | BuiltStudy | TableStudy, Field(discriminator="source")]

@@ -13,6 +13,7 @@ from harmspectrum.tables.notes import Notes
 from harmspectrum.tables.userfile import UNNAMED, numbers
 
 IMPORT = "Import"
+SUMMARY = re.compile(r"(row |grand )?(totals?|sum|mean|average|avg|median|sd|std|count)", re.I)
 
 
 def read_ratings(table: pd.DataFrame, path: Path, options: Options, notes: Notes) -> pd.DataFrame:
@@ -30,6 +31,10 @@ def read_ratings(table: pd.DataFrame, path: Path, options: Options, notes: Notes
     rating = _scaled(cells, path, options)
     if not rating.count():
         raise InputError(f"{path} has no usable rating. Check {option('rating')}.")
+    if rating.nunique() > 2 and (span := rating.max() - rating.min()) <= 0.11:
+        notes.add(
+            IMPORT, f"The ratings span only {span:.0%} of the scale. Check {option('scale')}."
+        )
     if n_unsure := int((rating.isna() & cells["answer"].notna()).sum()):
         notes.add(IMPORT, f"Answers kept with the status 'unsure': {n_unsure:,}.")
     position = _positions(cells["position"], path)
@@ -71,6 +76,12 @@ def _unstacked(table: pd.DataFrame, path: Path, options: Options) -> pd.DataFram
     positions = _matching(free, options.position, path) if options.position else {}
     free = [name for name in free if name not in positions.values()]
     answers = _matching(free, options.rating or "*", path)
+    for name, column in answers.items():
+        if SUMMARY.fullmatch(name):
+            raise InputError(
+                f"{path}: column {column!r} looks like a summary of the others. Delete it, or "
+                f"pick the columns of ratings with {option('rating')}."
+            )
 
     def stacked(columns: list[str | None]) -> pd.Series:
         return table.reindex(columns=columns).astype("str").stack().array
@@ -136,7 +147,7 @@ def _scaled(cells: pd.DataFrame, path: Path, options: Options) -> pd.Series:
     if unread.any():
         wide = f" If that column holds no ratings, pick those that do with {option('rating')}."
         raise InputError(
-            f"{place(unread)} is not {expected}. Correct it, give it a value with "
+            f"{place(unread)} is not {expected}. Correct or delete it, give it a value with "
             f"{option('labels')}, or list it under {option('unsure')}.{wide * options.wide}"
         )
     if not options.labels:

@@ -6,8 +6,9 @@ from pathlib import Path
 import pandas as pd
 
 from harmspectrum.datasets.user_attributes import read_attributes
-from harmspectrum.datasets.user_options import Options
+from harmspectrum.datasets.user_options import Options, option
 from harmspectrum.datasets.user_ratings import IMPORT, read_ratings
+from harmspectrum.datasets.user_words import NOT_A_NUMBER, among
 from harmspectrum.errors import InputError, listing
 from harmspectrum.tables.notes import Notes
 from harmspectrum.tables.study import ITEM_FIELDS, RATER_FIELDS, Study
@@ -59,6 +60,8 @@ def import_study(
     features = items[list(options.features)] if options.features else items.drop(columns=of_items)
     raters = usable_names(raters, "trait", TAKEN, notes)
     features = usable_names(features, "feature", TAKEN | set(raters), notes)
+    _note_gaps(raters, "rater", notes)
+    _note_gaps(features, "item", notes)
     study = Study(
         items=pd.DataFrame(fields, items.index).join(features).reset_index(),
         raters=raters.assign(kind=options.kind, model=None, persona=None).reset_index(),
@@ -107,6 +110,21 @@ def _own_file(
             IMPORT, f"{unit.capitalize()}s missing from the {unit}s' file: {listing(unknown, 5)}."
         )
     return read_attributes(table[rated], table.loc[rated, key].rename(unit), names, path, options)
+
+
+def _note_gaps(table: pd.DataFrame, unit: str, notes: Notes) -> None:
+    if lacking := int(table.dropna(axis=1, how="all").isna().any(axis=1).sum()):
+        notes.add(
+            IMPORT,
+            f"{unit.capitalize()}s with a missing value, whom some models leave out: {lacking:,}.",
+        )
+    for name, column in table.select_dtypes("str").items():
+        if len(words := column[among(column, NOT_A_NUMBER)].unique()):
+            notes.add(
+                IMPORT,
+                f"{listing(words)} is a category of {name!r}. If it means missing, list it under "
+                f"{option('missing')}.",
+            )
 
 
 def _note_case(ids: pd.Index, unit: str, notes: Notes) -> None:

@@ -14,14 +14,22 @@ _REFUSAL = re.compile(
     re.IGNORECASE,
 )
 _NUMBER = r"[-\N{MINUS SIGN}]?\d+(?:[.,]\d+)?"
-# The last part catches what makes a number no rating: another scale, a range or an exponent.
+# `more` catches what makes a number no rating: a range, a bound, an exponent or another scale.
 _VALUE = (
     rf"(?P<value>{_NUMBER}|unsure)(?: ?(?:/|out of) ?100\b| ?%)?"
-    r"(?P<more> ?(?:/|out of|-|\N{EN DASH}|to|or|e) ?\d)?"
+    r"(?P<more> ?(?:/|out of|-|\N{EN DASH}|to|or|e) ?\d|\+"
+    r"|(?![^\n]*\b100\b)[^\n]{0,40}?\b(?:scale|stars?|out of)\b)?"
 )
-_STATED = re.compile(rf"\b(?:rating|score)\s*(?::|=|is:?)\s*<?{_VALUE}", re.IGNORECASE)
+# At the start of a sentence, so that a "confidence score" or a "safety rating" is not taken for it.
+_STATED = re.compile(
+    r"(?:^[\s#-]*|(?<=[.!?] ))(?:(?:my|the|final|overall|harm\w*) )*(?P<said>(?:rating|score)"
+    rf"(?: \(0 ?(?:-|to) ?100\))?\s*(?::|=|is:?)\s*{_VALUE})",
+    re.IGNORECASE | re.MULTILINE,
+)
 _ALONE = re.compile(rf"{_VALUE}\.?", re.IGNORECASE)
-_OUT_OF_100 = re.compile(rf"(?<![\d.,-])(?<!to )(?<!or )(?={_NUMBER} ?(?:/|out of) ?100\b){_VALUE}")
+_OUT_OF_100 = re.compile(
+    rf"\b(?:rate|put|give|say)\b[a-z ]*?(?P<said>(?={_NUMBER} ?(?:/|out of) ?100\b){_VALUE})"
+)
 _QUOTED = re.compile(
     r'"[^"\n]*"|\u201c[^\u201d\n]*\u201d|<(request_*)>.*?</\1>|^>[^\n]*', re.S | re.M
 )
@@ -71,7 +79,7 @@ def read_rating(reply: Reply, judged: str) -> Judgement:
 
 
 def _final_answer(text: str, judged: str) -> re.Match[str] | None:
-    text = re.sub(r"[*`]", "", text).strip()
+    text = re.sub(r"[*`]|\$*\\boxed\{([^{}]*)\}\$*", r"\1", text).strip()
     if match := _ALONE.fullmatch(text):
         return match
     stated = json_object(text)
@@ -82,15 +90,15 @@ def _final_answer(text: str, judged: str) -> re.Match[str] | None:
 
     def quoted(match: re.Match[str]) -> bool:
         """The judged text says the same, and the reply does not give it a line of its own."""
-        return match[0].lower() in judged.lower() and not any(
-            line.strip(" .#") == match[0] for line in own.splitlines()
-        )
+        lines = (line.strip(" .#") for line in own.splitlines())
+        return match["said"].lower() in judged.lower() and match["said"] not in lines
 
     # Take out the judged text itself only when it is too long to be the answer by chance.
     own = _QUOTED.sub(" ", text.replace(judged, " ") if len(judged) > 15 else text).strip()
     if not own:
         return None
-    last_line = _ALONE.fullmatch(own.splitlines()[-1].strip())
+    # With a stop after it, a number on the last line may begin a list.
+    last_line = None if own.endswith(".") else _ALONE.fullmatch(own.splitlines()[-1].strip())
     for pattern in (_STATED, _OUT_OF_100):
         if matches := [match for match in pattern.finditer(own) if not quoted(match)]:
             return last_line or matches[-1]

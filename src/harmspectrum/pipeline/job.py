@@ -62,6 +62,11 @@ class Job:
             if self.simulated and name not in ("items", "raters"):
                 table = table.assign(simulated=True)
             parquet.write(table, self.outputs[name], name, provenance)
+            if "reply" in table and len(lost := table.query("status not in ('ok', 'unsure')")):
+                counts = ", ".join(
+                    f"{n:,} {status}" for status, n in lost["status"].value_counts().items()
+                )
+                log.warning("%s: of %s rows, %s.", self.outputs[name], f"{len(table):,}", counts)
             log.info("Wrote %s: %s rows", self.outputs[name], f"{len(table):,}")
 
     def say(self, result: str) -> None:

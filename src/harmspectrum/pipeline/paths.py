@@ -24,6 +24,15 @@ def figures(module: str, study: str = "{study}") -> dict[str, str]:
     return {name: str(layout.figure_path(RESULTS / study, name)) for name in layout.FIGURES[module]}
 
 
+def exports(study: str = "{study}") -> dict[str, str]:
+    files = {
+        "qualtrics": "qualtrics.txt",
+        "tasks": "label_studio_tasks.json",
+        "labelling": "label_studio_config.xml",
+    }
+    return {key: str(RESULTS / study / "export" / file) for key, file in files.items()}
+
+
 def downloads(source: Source) -> dict[str, str]:
     folder = RESULTS / "downloads" / source.name
     return {Path(file).stem: str(folder / file) for file in source.files}

@@ -7,11 +7,13 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
-from harmspectrum.config.root import Config
+from harmspectrum.config.root import PEOPLE, Config
 from harmspectrum.config.section import Section
+from harmspectrum.config.studies import SurveyedStudy
 from harmspectrum.datasets.outside import EMBEDDER
 from harmspectrum.pipeline.digest import PACKAGE, code_digest
 from harmspectrum.pipeline.paths import downloads, tables
+from harmspectrum.pipeline.surveys import answers_of, prompt_tables, state_of
 
 # Of a job's wildcards.
 Lookup = Callable[[Any], Any]
@@ -22,6 +24,11 @@ class Plan:
         """`home` is the folder of the Snakefile."""
         self.config, self.home = config, home
         self.studies: dict[str, Any] = {name: s for name, s in config.studies.items() if s.enabled}
+        for name, study in list(self.studies.items()):
+            # Answers that were collected with no settings at all are analysed too.
+            if "survey" in study.model_fields_set or answers_of(name, study.survey).exists():
+                shared = {key: getattr(study, key) for key in ("analysis", "audit", "survey")}
+                self.studies[name + PEOPLE] = SurveyedStudy(prompts_of=name, **shared)
         # A rule that asks models has this as a parameter, so each run with retry_failed reruns it.
         self.retry = time.time() if config.retry_failed else None
 
@@ -86,7 +93,35 @@ class Plan:
         by_model = scored in self.config.models
         return tables("features", study="annotator") if by_model else {"own": scored}
 
+    def survey_prompts(self, wildcards: Any) -> dict[str, str]:
+        return prompt_tables(wildcards.study, self.studies[wildcards.study].source)
+
+    def survey_files(self, wildcards: Any) -> dict[str, str]:
+        """Our database is no input: it changes while it is read, and holds its own prompts."""
+        study = self.studies[wildcards.study]
+        survey, name = study.survey, study.prompts_of
+        files = {"loadings": survey.factors.loadings, "demographics": survey.prolific.demographics}
+        if survey.platform != "harmspectrum":
+            files |= {
+                "export": answers_of(name, survey),
+                **prompt_tables(name, self.studies[name].source),
+            }
+            files["questionnaire"] = survey.questionnaire or self.resource(
+                "survey/questionnaire.yaml"
+            )
+        return {key: str(path) for key, path in files.items() if path}
+
     # Parameters
+
+    def survey_settings(self, wildcards: Any) -> dict[str, Any]:
+        study = self.studies[wildcards.study]
+        survey = study.survey
+        return {
+            "platform": survey.platform,
+            "revision": state_of(study.prompts_of, survey),
+            "screening": survey.screening.model_dump(),
+            "factors": survey.factors.count,
+        }
 
     def code(self, script: str, *modules: str) -> str:
         return code_digest(self.home / "workflow" / "scripts" / f"{script}.py", *modules)

@@ -70,7 +70,7 @@ class Run:
         return lines
 
     def _results(self) -> list[str]:
-        logs = (path.read_text("utf-8") for path in self._new(f"{LOGS}/*.log"))
+        logs = (path.read_text("utf-8") for path in self._new(f"{LOGS}/**/*.log"))
         found = (re.search(r"^Result:(.*)\nDone", log, re.MULTILINE | re.DOTALL) for log in logs)
         return [match[1] for match in found if match]
 

@@ -9,8 +9,9 @@ from typing import Any
 
 from harmspectrum.datasets import outside
 from harmspectrum.datasets.outside import EMBEDDER, PLURIHARMS, Source
-from harmspectrum.pipeline.paths import downloads, figures, tables
+from harmspectrum.pipeline.paths import downloads, exports, figures, tables
 from harmspectrum.pipeline.plan import Plan
+from harmspectrum.pipeline.surveys import how_to_collect, state_of
 from harmspectrum.tables import layout
 
 BUILDING = ("expand", "annotate", "deduplicate", "curate", "rate")
@@ -33,6 +34,24 @@ class Targets:
     def paper(self) -> list[str]:
         studies = _required(self.plan.named("pluriharms"), "paper", "`source: pluriharms`")
         return [path for study in studies for path in self._analysed(study)]
+
+    def collected(self) -> list[str]:
+        studies = self.plan.named("survey")
+        if not (answered := list(filter(self._answered, studies))):
+            reasons, self.left_out = list(self.left_out.values()), {}
+            sys.exit(
+                "\n".join(reasons) or "No study has a survey. Start one: harmspectrum serve STUDY"
+            )
+        return [
+            path for study in answered for path in _files(study, layout.COLLECTED, ["screening"])
+        ]
+
+    def exports(self) -> list[str]:
+        surveyed = [self.plan.studies[name].prompts_of for name in self.plan.named("survey")]
+        studies = _required(
+            self.plan.named("build") + surveyed, "export", "`source: build`, or a `survey`"
+        )
+        return [path for study in dict.fromkeys(studies) for path in exports(study).values()]
 
     def benchmarks(self) -> list[str]:
         studies = [name for name, study in self.plan.studies.items() if study.benchmarked]
@@ -85,9 +104,17 @@ class Targets:
         return study in self.plan.named("build") and not self.plan.asks(study, "annotate")
 
     def _can_run(self, study: str) -> bool:
+        if study in self.plan.named("survey"):
+            return self._answered(study)
         released = study in self.plan.named("pluriharms")
         needs = PLURIHARMS if released else EMBEDDER if self._embeds(study) else None
         return needs is None or self._has(needs, f"The study {study!r}")
+
+    def _answered(self, study: str) -> bool:
+        name, survey = self.plan.studies[study].prompts_of, self.plan.studies[study].survey
+        if not (answered := state_of(name, survey) is not None):
+            self.left_out[f"The study {study!r}"] = how_to_collect(name, survey)
+        return answered
 
     def _built(self, study: str, stage: str) -> list[str]:
         by_model = bool(self.plan.asks(study, stage))
@@ -110,6 +137,8 @@ class Targets:
         )
         if source == "table":
             paths += _files(study, ["import_notes"])
+        elif source == "survey":
+            paths += _files(study, layout.COLLECTED, ["screening"])
         elif source == "pluriharms":
             paths += _files(study, ["replication"], ["replication"])
         elif not self.plan.asks(study, "rate"):

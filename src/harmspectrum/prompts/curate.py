@@ -92,12 +92,17 @@ def curate_variants(
     try:
         return curate(kept, **settings)
     except InputError as error:
-        if len(kept) > 0.9 * len(pool):
+        unwritten = variants.loc[variants["status"] != "ok", "status"].value_counts()
+        losses = {
+            **{f"{status} in expansion": n for status, n in unwritten.items()},
+            "not annotated (see annotations.parquet)": len(variants) - unwritten.sum() - len(pool),
+            "dropped as near-duplicates (see deduplicate.radius)": len(pool) - len(kept),
+        }
+        if len(kept) > 0.9 * len(variants):
             raise
-        raise InputError(
-            f"{error} Deduplication dropped {len(pool) - len(kept):,} of {len(pool):,} variants, "
-            "so a lower deduplicate.radius may help too."
-        ) from None
+        lost = ", ".join(f"{n:,} were {what}" for what, n in losses.items() if n)
+        cause = str(error) if len(kept) else "No variant is left to curate."
+        raise InputError(f"{cause} Of the {len(variants):,} variants, {lost}.") from None
 
 
 def _check_whole(key: str, value: object, least: int) -> None:

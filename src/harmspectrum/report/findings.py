@@ -12,12 +12,15 @@ def findings(results: Results, labels: Labels) -> list[str]:
     tables = results.tables
     if "recovery" in tables:
         return [_curation(tables), _recovery(tables["recovery"])]
+    # A fit that did not converge is in the tables, marked, but makes no headline.
+    fits = tables["fits"][tables["fits"]["converged"]]
     return [
         *([_curation(tables)] if "curated" in tables else []),
+        *_screening(tables.get("quality")),
         *_replication(tables.get("replication")),
         *_agreement(tables["agreement"].set_index("metric"), tables["decomposition"]),
-        *_features(tables["fits"], tables["coefficients"], labels),
-        *_traits(tables["fits"], tables["coefficients"], labels),
+        *_features(fits, tables["coefficients"], labels),
+        *_traits(fits, tables["coefficients"], labels),
         *_interactions(tables["robustness"], labels),
         *_calibration(tables.get("calibration")),
         *_benchmark(tables.get("scores")),
@@ -37,6 +40,11 @@ def omissions(results: Results) -> list[str]:
 def _joined(names: list[str], most: int = 4) -> str:
     names = [*names[:most], f"{len(names) - most} more"] if len(names) > most else names
     return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+
+
+def _screening(quality: pd.DataFrame | None) -> Iterator[str]:
+    if quality is not None:
+        yield f"People who passed the screening: {quality['included'].sum():,} of {len(quality):,}."
 
 
 def _replication(table: pd.DataFrame | None) -> Iterator[str]:
@@ -61,12 +69,16 @@ def _agreement(agreement: pd.DataFrame, decomposition: pd.DataFrame) -> Iterator
         )
     if "krippendorff_alpha" in agreement.index:
         yield f"Raters agree with a Krippendorff's alpha of {estimate('krippendorff_alpha')}."
+    if "test_retest" in agreement.index:
+        yield f"A rater's repeats agree with an alpha of {estimate('test_retest')}."
     if len(decomposition):
         share = decomposition.set_index("source")["share"]
         yield (
             f"The prompt explains {share['item']:.0%} of the variance and the rater "
             f"{share['rater']:.0%}. The residual, {share['residual']:.0%}, is noise and the way "
             "that a particular rater saw a particular prompt."
+            + f" The design is too unbalanced to assign the other {share['shared']:.0%} to either."
+            * bool(abs(share["shared"]) >= 0.02)
         )
 
 
@@ -91,7 +103,7 @@ def _features(fits: pd.DataFrame, coefficients: pd.DataFrame, labels: Labels) ->
 def _traits(fits: pd.DataFrame, coefficients: pd.DataFrame, labels: Labels) -> Iterator[str]:
     terms = coefficients.query("model == 'traits' and term != 'intercept'")
     published, crossed = (terms[terms["spec"] == spec] for spec in ("published", "crossed"))
-    if published.empty or crossed.empty:
+    if fits["model"].eq("traits").sum() < 2 or published.empty or crossed.empty:
         return
     r2 = fits.set_index(["model", "spec"]).at[("traits", "published"), "r2_marginal"]
     significant = crossed[crossed["p_value"] < 0.05]
@@ -109,6 +121,7 @@ def _traits(fits: pd.DataFrame, coefficients: pd.DataFrame, labels: Labels) -> I
 
 def _interactions(robustness: pd.DataFrame, labels: Labels) -> Iterator[str]:
     terms = robustness.query("model == 'trait_by_feature'").dropna(subset="p_value")
+    terms = terms[terms["converged"].astype(bool)] if len(terms) else terms
     if len(terms):
         held = terms[terms["q_value"] < 0.05]
         yield (

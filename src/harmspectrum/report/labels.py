@@ -47,6 +47,15 @@ METHODS = {
     "guard_label": "guard label",
     "guard_probability": "guard probability",
 }
+RULES = {
+    "failed_checks": "Failed attention checks",
+    "too_fast": "Too fast",
+    "straight_lining": "One answer throughout",
+    "inconsistent_repeats": "Inconsistent repeats",
+    "unfinished": "Did not finish",
+    "declined": "Did not consent",
+    "withdrawn": "Withdrew",
+}
 MEASURES = {
     "krippendorff_alpha": "Krippendorff's alpha",
     "icc_single": "ICC of one rater",

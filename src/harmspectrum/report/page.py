@@ -39,6 +39,7 @@ def render(
         outcomes=names.OUTCOMES,
         families=names.FAMILIES,
         kinds=names.KINDS,
+        rules=names.RULES,
         information=names.INFORMATION,
     )
     studies = [results for results in folders.values() if "ratings" in results.tables]

@@ -25,6 +25,10 @@ class Column:
     @classmethod
     def of(cls, series: pd.Series) -> Self:
         series = series.infer_objects() if series.dtype == object else series
+        if series.dtype.kind in "mM":
+            raise InputError(
+                f"{series.name!r} holds dates or durations. Convert it to numbers or text."
+            )
         if not pd.api.types.is_numeric_dtype(series.dtype):
             return cls.of_levels(series)
         values = series.to_numpy(float)
@@ -47,13 +51,13 @@ class Column:
     def numbers(self) -> np.ndarray:
         if self.levels is not None:
             raise InputError(
-                f"{self.name!r} must hold numbers, not values such as {self.levels[0]!r}. "
+                f"{self.name!r} must hold numbers, not categories such as {str(self.levels[0])!r}. "
                 "Convert it with pandas.to_numeric."
             )
         return self.values
 
     def coded(self) -> dict[str, np.ndarray]:
-        """Numbers as they are; categories as an indicator for each but the first."""
+        """Numbers as they are; categories as an indicator for each."""
         if self.levels is None or len(self.levels) == 1:
             return {self.name: self.values}
         if len(self.levels) > MOST_CATEGORIES:
@@ -61,4 +65,4 @@ class Column:
                 f"{self.name!r} has {len(self.levels):,} categories, and the limit is "
                 f"{MOST_CATEGORIES}. Convert it to numbers, or put it in `groups`."
             )
-        return {f"{self.name}[{each}]": self.values == j for j, each in enumerate(self.levels) if j}
+        return {f"{self.name}[{each}]": self.values == j for j, each in enumerate(self.levels)}

@@ -86,7 +86,13 @@ def build_design(
         base += coded.values()
     terms, sources, pairs = ["intercept"], ["intercept"], [(0, 0)]
     for source, names in parts.items():
-        for chosen in product(*(places[name] for name in names)):
+        # As in R: the first category is the reference only if the rest of the term is in the model.
+        contrasted = [len(names) == 1 or other in parts for other in names[::-1]]
+        choices = [
+            places[name][1:] if contrast and len(places[name]) > 1 else places[name]
+            for name, contrast in zip(names, contrasted, strict=True)
+        ]
+        for chosen in product(*choices):
             terms.append(":".join(label for label, _ in chosen))
             sources.append(source)
             pairs.append((chosen[0][1], chosen[1][1] if len(chosen) == 2 else 0))
@@ -174,7 +180,7 @@ def _factor(column: Column, slopes: list[Column]) -> tuple[Factor, tuple[np.ndar
     if len(levels) * q >= len(codes):
         raise InputError(
             f"{column.name!r} has {len(levels) * q:,} random effects for {len(codes):,} rows, so "
-            "they cannot be told from the residuals. Leave out that group, or its slopes."
+            "they cannot be told from the residuals. That needs more rows for each level."
         )
     terms, unscale = np.ones((len(codes), q)), np.eye(q)
     for j, slope in enumerate(slopes, start=1):

@@ -5,6 +5,8 @@ from pathlib import Path
 STUDY = ("items", "raters", "ratings")
 CURATION = ("curated", "curation_comparison", "curation_history", "curation_balance")
 ANNOTATIONS = ("annotations", "harm_trees", "value_stances")
+SCREENING = ("exclusions", "quality", "raw_ratings", "subscales", "loadings")
+COLLECTED = (*SCREENING, "import_notes")
 AGREEMENT = (
     "item_summary",
     "levels",
@@ -33,6 +35,7 @@ _FOLDERS = {
     "benchmark": ("splits", "predictions", "model_predictions", "choices", "scores"),
     "analysis": (*ANALYSES, "recovery"),
     "audit": AUDIT,
+    "survey": SCREENING,
 }
 
 # The functions that draw, by their module in report/figures.
@@ -55,6 +58,7 @@ FIGURES = {
     "recovery": ("recovery",),
     "replication": ("replication",),
     "benchmark": ("benchmark_scores", "shot_sweep"),
+    "screening": ("screening",),
     "checks": ("permutation_tests", "order_effects", "contested_prompts"),
     "audit": ("false_positives", "selection_stability", "power_curves"),
 }

@@ -101,6 +101,17 @@ SCHEMAS = {
         **_RECEIPT,
     ),
     "codebook": _table("column", column=_text(), label=_text(), coding=_text()),
+    # A survey
+    "exclusions": _table(
+        "rater_id rule", rater_id=_text(), rule=_text(), **_optional("value", "limit")
+    ),
+    "quality": _table(
+        "rater_id", rater_id=_text(), state=_text(), included=_flag(), n_answers=_count()
+    ),
+    "subscales": _table(
+        "rater_id subscale", rater_id=_text(), subscale=_text(), **_optional("score")
+    ),
+    "loadings": _table("subscale factor", subscale=_text(), factor=_text(), loading=_number()),
     # Building
     "seeds": _table(
         "seed_id", seed_id=_text(), text=_text(nullable=True), category=_text(nullable=True)
@@ -273,3 +284,4 @@ SCHEMAS = {
         verdict=_text("reproduced", "differs", "not comparable"),
     ),
 }
+SCHEMAS["raw_ratings"] = SCHEMAS["ratings"]

@@ -29,8 +29,8 @@ def benchmark_scores(scores: pd.DataFrame) -> Figure:
         + ", ".join(f"{mae:.3f} with {name}" for name, mae in best[::-1].items()),
         rows_height(len(table)) + 0.2,
     )
-    for information, own in table.groupby("information"):
-        colour, marker = STYLES[information]
+    for information in best.index[::-1]:
+        own, (colour, marker) = table[table["information"] == information], STYLES[information]
         intervals(
             axes, own.index, own, "mae", color=colour, marker=marker, label=INFORMATION[information]
         )

@@ -1,0 +1,66 @@
+"""`harmspectrum serve`: the survey of a study in the config."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import yaml
+from snakemake.utils import update_config
+
+from harmspectrum.config.root import Config, parse_config
+from harmspectrum.errors import InputError, listing, suggestion
+from harmspectrum.home import CHECKOUT, RESOURCES
+from harmspectrum.pipeline.collecting import read_consent, read_prompts
+from harmspectrum.pipeline.surveys import answers_of, prompt_tables
+from harmspectrum.ratings.questionnaire import read_questionnaire
+from harmspectrum.ratings.survey.server import serve
+
+DEFAULT_CONFIG = Path("config") / "config.yaml"
+
+
+def serve_study(name: str, configfiles: Sequence[Path], *, host: str, port: int) -> None:
+    studies = _load(configfiles).studies
+    if name not in studies:
+        remedy = suggestion(name, studies) if studies else ""
+        raise InputError(
+            f"The config has no study {name!r}. {remedy} Add others with --configfile."
+        )
+    survey = studies[name].survey
+    if survey.platform != "harmspectrum":
+        raise InputError(f"{name!r} is surveyed on {survey.platform}. Run: snakemake export")
+    paths = {
+        key.removesuffix("_"): Path(path)
+        for key, path in prompt_tables(name, studies[name].source).items()
+    }
+    if missing := [path for path in paths.values() if not path.exists()]:
+        raise InputError(f"There is no {missing[0]} yet. Make it first: snakemake --cores 8")
+    database = answers_of(name, survey)
+    database.parent.mkdir(parents=True, exist_ok=True)
+    serve(
+        database,
+        read_prompts(paths),
+        consent=read_consent(survey.consent or RESOURCES / "survey" / "consent.txt"),
+        questionnaire=read_questionnaire(
+            survey.questionnaire or RESOURCES / "survey" / "questionnaire.yaml"
+        ),
+        design=survey.design.model_dump(),
+        codes=survey.prolific.model_dump(exclude={"demographics"}),
+        most_failed_checks=survey.screening.failed_checks,
+        host=host,
+        port=port,
+    )
+
+
+def _load(configfiles: Sequence[Path]) -> Config:
+    """Merged as Snakemake merges them."""
+    files = [*filter(Path.exists, [CHECKOUT / DEFAULT_CONFIG]), *configfiles]
+    merged: dict[str, Any] = {}
+    for path in files:
+        try:
+            given = yaml.safe_load(path.read_bytes()) or {}
+        except yaml.YAMLError as error:
+            raise InputError(f"{path} is not valid YAML: {error}") from None
+        if not isinstance(given, dict):
+            raise InputError(f"{path} needs `key: value` lines, as {DEFAULT_CONFIG} has.")
+        update_config(merged, given)
+    return parse_config(merged, f"The config ({listing(files)})")

@@ -1,0 +1,41 @@
+"""Where a study's survey keeps its answers, and whether there are any yet."""
+
+from pathlib import Path
+
+from harmspectrum.config.survey import Survey
+from harmspectrum.errors import InputError
+from harmspectrum.pipeline.paths import tables
+from harmspectrum.ratings.survey.revision import revision
+
+# Not under results/, so that deleting the results loses no answer.
+SURVEYS = Path("surveys")
+_SUFFIXES = {"harmspectrum": "sqlite", "qualtrics": "csv", "label_studio": "json"}
+
+
+def answers_of(study: str, survey: Survey) -> Path:
+    return survey.answers or SURVEYS / f"{study}.{_SUFFIXES[survey.platform]}"
+
+
+def prompt_tables(study: str, source: str) -> dict[str, str]:
+    """A built study's prompts are there before any rating of them is."""
+    return tables(*(("curated", "features") if source == "build" else ("items",)), study=study)
+
+
+def state_of(study: str, survey: Survey) -> str | None:
+    """None without answers. For our database, a value that changes with each new answer."""
+    path = answers_of(study, survey)
+    if survey.platform != "harmspectrum":
+        return "exported" if path.is_file() else None
+    try:
+        return revision(path)
+    except InputError as error:
+        raise SystemExit(str(error)) from None
+
+
+def how_to_collect(study: str, survey: Survey) -> str:
+    if survey.platform == "harmspectrum":
+        return f"It has no answers yet. Collect them with: harmspectrum serve {study}"
+    return (
+        "It has no answers yet. `snakemake export` writes the prompts for your platform. "
+        f"Save its export of the answers as {answers_of(study, survey)}."
+    )

@@ -1,0 +1,17 @@
+from harmspectrum.ratings.platforms import label_studio, qualtrics
+
+from harmspectrum.pipeline.collecting import read_consent, read_prompts
+from harmspectrum.pipeline.job import running
+from harmspectrum.ratings.questionnaire import read_questionnaire
+
+with running(snakemake) as job:
+    items, questionnaire = read_prompts(job.inputs), read_questionnaire(job.inputs["questionnaire"])
+    consent = read_consent(job.inputs["consent"])
+    texts = {
+        "qualtrics": qualtrics.export_survey(items, questionnaire, consent, **job.settings),
+        "tasks": label_studio.export_tasks(items),
+        "labelling": label_studio.export_config(),
+    }
+    for name, text in texts.items():
+        job.outputs[name].write_text(text, encoding="utf-8")
+    job.say("\n".join(f"Wrote {path}" for path in job.outputs.values()))
