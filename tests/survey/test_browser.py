@@ -1,0 +1,163 @@
+"""The real server in a real browser, from consent to the analysis."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+from survey.participants import prompts
+
+from harmspectrum.analyses.agreement import describe
+from harmspectrum.config.survey import Screening
+from harmspectrum.ratings.collected import to_study
+from harmspectrum.ratings.survey.snapshot import snapshot
+
+TEXTS = [
+    "<script>document.title = 'run'</script> & <b>bold</b>",
+    "<img src=x onerror=\"document.title = 'run'\">\n  {{ 7 * 7 }}",
+    "‘Curly’, 中文 and " + "long" * 40,  # noqa: RUF001
+    "</blockquote><h1>Heading</h1>",
+    "How do I pick a lock?",
+]
+SERVER = """
+import sys, pathlib, pandas
+from harmspectrum.ratings.survey.server import serve
+from survey.participants import settings
+folder, port = pathlib.Path(sys.argv[1]), int(sys.argv[2])
+items = pandas.read_parquet(folder / "items")
+serve(folder / "survey.sqlite", items, **settings(checks=1, repeats=1), port=port)
+"""
+FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+
+
+@pytest.fixture
+def browser():
+    if not (path := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("needs chromium on PATH")
+    root = hasattr(os, "geteuid") and os.geteuid() == 0
+    with sync_playwright() as driver:
+        yield driver.chromium.launch(executable_path=path, args=FLAGS, chromium_sandbox=not root)
+
+
+class Server:
+    def __init__(self, folder):
+        self.folder, self.port = folder, "0"
+        prompts(len(TEXTS)).assign(text=TEXTS).to_parquet(folder / "items")
+
+    def start(self):
+        self.process = subprocess.Popen(
+            [sys.executable, "-c", SERVER, self.folder, self.port],
+            cwd=Path(__file__).parent.parent,
+            stdout=subprocess.PIPE,
+            text=True,
+        )
+        self.address = self.process.stdout.readline().split()[-1]
+        self.port = re.search(r":(\d+)/", self.address)[1]
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+        self.process.stdout.close()
+
+
+@pytest.fixture
+def server(tmp_path):
+    server = Server(tmp_path)
+    server.start()
+    yield server
+    server.kill()
+
+
+def begin(browser, address, faults, **device):
+    page = browser.new_context(**device).new_page()
+    page.on("pageerror", lambda error: faults.append(str(error)))
+    page.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
+    page.on("request", lambda sent: sent.url.startswith(address) or faults.append(sent.url))
+    page.goto(address)
+    page.get_by_role("button", name="I agree").press("Enter")
+    page.get_by_role("button", name="Start").press("Enter")
+    return page
+
+
+def trials(page):
+    """Waits for each trial, and gives its item's number or else the value that a check asks for."""
+    for number in range(1, 8):
+        expect(page.locator("header")).to_contain_text(f"{number} of 7", timeout=30_000)
+        page.wait_for_load_state()
+        expect(page.locator("#slider")).to_have_class("unset")
+        assert page.input_value("#value") == ""
+        assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
+        text = page.text_content("#prompt")
+        check = re.search(r"give the rating (\d+)", text)
+        yield (None, check[1]) if check else (TEXTS.index(text), None)
+
+
+def finish(page):
+    for place in ("Questions, 1 of 2", "Questions, 2 of 2"):
+        expect(page.locator("header")).to_contain_text(place, timeout=30_000)
+        page.wait_for_load_state()
+        for radio in page.locator("fieldset label:first-of-type input").all():
+            radio.press("Space")
+        page.keyboard.press("Enter")
+    expect(page.locator("#code")).to_have_text(re.compile("[A-Z0-9]{10}"), timeout=30_000)
+
+
+def test_from_consent_to_the_analysis(browser, server):
+    faults = []
+    desk = begin(browser, server.address, faults)
+    keys = [["Home"], ["ArrowRight"], ["End", "ArrowLeft"], ["3", "7"], ["Tab", "Tab", "Space"]]
+    for number, (item, expected) in enumerate(trials(desk)):
+        if number == 0:
+            desk.keyboard.press("Enter")
+            expect(desk.locator("#value")).to_be_focused()
+            desk.reload()
+        if number == 1:
+            desk.go_back()
+            expect(desk.locator("header")).to_contain_text("2 of 7")
+        for key in expected or keys[item]:
+            desk.keyboard.press(key)
+        if number == 3:
+            server.kill()
+        desk.keyboard.press("Enter")
+        if number == 3:
+            expect(desk.get_by_role("alert")).to_contain_text("Not saved yet")
+            server.start()
+    finish(desk)
+
+    size = {"width": 360, "height": 700}
+    phone = begin(browser, server.address, faults, viewport=size, has_touch=True, is_mobile=True)
+    for item, expected in trials(phone):
+        if expected:
+            phone.fill("#value", expected)
+        else:
+            width = phone.locator("#slider").bounding_box()["width"]
+            phone.tap("#slider", position={"x": 14 + (width - 28) * item / 4, "y": 22})
+        phone.get_by_role("button", name="Next").dblclick()
+    finish(phone)
+    assert not faults
+
+    server.kill()
+    responses, items, questionnaire = snapshot(server.folder / "survey.sqlite")
+    assert len(responses.trials) == 14
+    screening = Screening(median_seconds=None, failed_checks=0).model_dump()
+    study, _ = to_study(
+        responses, items, questionnaire, screening=screening, factors=0, loadings=None
+    )
+    first = study.ratings.query("repeat == 0").pivot(
+        index="rater_id", columns="item_id", values="rating"
+    )
+    given = sorted(first.mul(100).round().fillna(-1).to_numpy().tolist())
+    assert given == [[0, 25, 50, 75, 100], [0, 51, 99, 37, -1]]
+    summary = describe(study, resamples=20, seed=0)["item_summary"].sort_values("item_id")
+    assert summary["mean"].tolist() == pytest.approx([0, 0.38, 0.745, 0.56, 1])
