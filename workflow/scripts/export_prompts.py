@@ -1,7 +1,6 @@
-from harmspectrum.ratings.platforms import label_studio, qualtrics
-
 from harmspectrum.pipeline.collecting import read_consent, read_prompts
 from harmspectrum.pipeline.job import running
+from harmspectrum.ratings.platforms import label_studio, qualtrics
 from harmspectrum.ratings.questionnaire import read_questionnaire
 
 with running(snakemake) as job:
