@@ -14,11 +14,12 @@ from harmspectrum.benchmark.personalised import VARIANTS, variants
 from harmspectrum.benchmark.scoring import METHOD, PREDICTION_COLUMNS
 from harmspectrum.benchmark.selection import blocks, cross_validate
 from harmspectrum.errors import InputError
+from harmspectrum.home import RESOURCES
 from harmspectrum.progress import progress
 from harmspectrum.stats.threads import one_thread
 from harmspectrum.tables.study import Study
 
-ANCHORS = Path(__file__).parents[3] / "resources" / "benchmark" / "anchors.csv"
+ANCHORS = RESOURCES / "benchmark" / "anchors.csv"
 CHOICE_COLUMNS = [*METHOD, "split", "variant", "inner_mae", "weight"]
 # Kernels and ratings are dense matrices, and every test rating gets a row for each method.
 MOST_ITEMS = MOST_RATERS = 3000

@@ -114,7 +114,7 @@ class _Routes:
         if not key or not _same(forms.field(request.form, "proof"), _proof(key)):
             raise Refusal(
                 403,
-                "This page does not belong to your session",
+                "This page was not opened in this browser",
                 "Nothing was saved. Allow cookies for this site, and open the study's link again.",
             )
         return key
