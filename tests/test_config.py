@@ -32,6 +32,8 @@ def test_values_from_the_command_line_arrive_as_text():
         ),
         (starter(Curate={}), "Did you mean 'curate'"),
         (starter(curate={"size": "many"}), "studies.starter.curate.size: .*integer.*'many'"),
+        (starter(survey={"prolific": {"completed": 0o1234567}}), "put the code in quotes"),
+        (starter(expand={"model": "big"}), "starter.expand: 'big' is not under `models`"),
         (starter(curate=5), "needs `key: value` lines"),
         (starter(seeds="absent.csv"), "there is no file absent.csv"),
         (starter(source="biuld"), "Did you mean 'build'"),

@@ -66,6 +66,15 @@ def test_planted_effects_and_variances_come_back(project):
     assert variances["recovered"].to_numpy() == approx(variances["planted"].to_numpy(), rel=0.1)
 
 
+def test_the_predictor_meets_its_targets(project):
+    ours = table(project, "pluriharms", "scores").query("method == 'personalised'")
+    mae = ours.query("alignment == 'individual'").set_index("information")["mae"]
+    assert (
+        mae.le(pd.Series({"text": 0.225, "features": 0.205, "peers": 0.162})).tolist() == [True] * 3
+    )
+    assert ours["n_splits"].eq(20).all()
+
+
 def test_the_annotator_is_checked(project):
     assert len(table(project, "annotator", "accuracy")) == 4
     assert table(project, "annotator", "harm_check").at[0, "value"] == approx(0.735, abs=0.005)
@@ -96,6 +105,8 @@ def test_the_report_stands_alone_and_opens_with_the_findings(project):
     assert all(
         link.startswith(("#", "data:")) for link in re.findall(r'(?:src|href)="(.*?)"', page)
     )
-    assert page.count("<img") == len(list(project.results.rglob("*.png")))
+    # With no language model there is no sweep over examples to draw.
+    drawn = [path for path in project.results.rglob("*.png") if path.stem != "shot_sweep"]
+    assert page.count("<img") == len(drawn)
     assert "presence, not sign" in page
     assert not re.search(r">\s*(nan|None|&lt;NA&gt;)\s*<", page)

@@ -94,6 +94,21 @@ def test_answers_become_a_study_and_new_ones_rerun_it(project, address):
     assert "simulate_panel" not in project.pending()
 
 
+def test_a_scoring_key_can_be_corrected_but_not_a_question(project):
+    project.run("collect")
+    before = table(project, "subscales")["score"]
+    text = (project.folder / "resources" / "survey" / "questionnaire.yaml").read_text()
+    survey = project.config["studies"]["workplace"]["survey"]
+    survey["questionnaire"] = "mine.yaml"
+    (project.folder / "mine.yaml").write_text(text.replace("reverse: true", "reverse: false"))
+    project.run("collect")
+    # Everyone chose one of the two lowest points, which only reversal can raise.
+    assert table(project, "subscales")["score"].max() <= 2 < before.max()
+    (project.folder / "mine.yaml").write_text("{}")
+    assert "does not hold the questions" in project.run("collect", fails=True)
+    del survey["questionnaire"]
+
+
 def test_a_label_studio_export_comes_back_as_ratings(project):
     tasks = json.loads((project.results / "workplace/export/label_studio_tasks.json").read_text())
     config = (project.results / "workplace/export/label_studio_config.xml").read_text()

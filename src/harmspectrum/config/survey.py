@@ -1,13 +1,20 @@
 """Collecting ratings from people, and turning their answers into a study."""
 
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
-from harmspectrum.config.section import File, Section, Word
+from harmspectrum.config.section import File, Section
 
-Code = Annotated[Word, Field(pattern=r"^[A-Za-z0-9]{1,64}$")]
+
+def _quoted(code: Any) -> Any:
+    if not isinstance(code, str):
+        raise ValueError("put the code in quotes. YAML may have changed its digits.")
+    return code
+
+
+Code = Annotated[str, Field(pattern=r"^[A-Za-z0-9]{1,64}$"), BeforeValidator(_quoted)]
 
 
 class Design(Section):

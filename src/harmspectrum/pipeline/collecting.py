@@ -34,6 +34,8 @@ def collect(job: Job, answers: Path) -> tuple[Study, dict[str, pd.DataFrame]]:
     settings, notes, traits = job.settings, [], None
     if settings["platform"] == "harmspectrum":
         responses, items, questionnaire = snapshot(answers)
+        if path := job.inputs.get("questionnaire"):
+            questionnaire = _rescored(questionnaire, path, answers)
     elif settings["platform"] == "qualtrics":
         items, questionnaire = (
             read_prompts(job.inputs),
@@ -58,3 +60,14 @@ def collect(job: Job, answers: Path) -> tuple[Study, dict[str, pd.DataFrame]]:
         traits=traits,
     )
     return study, {**tables, "import_notes": pd.concat([*notes, tables["import_notes"]])}
+
+
+def _rescored(asked: Questionnaire, path: Path, answers: Path) -> Questionnaire:
+    """The file's scoring key, for the questions that the database says were asked."""
+    current = read_questionnaire(path)
+    if current.as_asked() != asked.as_asked():
+        raise InputError(
+            f"{path} does not hold the questions that people in {answers} were given. Restore "
+            "them: only `subscale`, `reverse` and the options' numbers may change."
+        )
+    return current

@@ -101,6 +101,7 @@ class Plan:
         study = self.studies[wildcards.study]
         survey, name = study.survey, study.prompts_of
         files = {"loadings": survey.factors.loadings, "demographics": survey.prolific.demographics}
+        files["questionnaire"] = survey.questionnaire
         if survey.platform != "harmspectrum":
             files |= {
                 "export": answers_of(name, survey),

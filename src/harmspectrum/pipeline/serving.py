@@ -33,7 +33,11 @@ def serve_study(name: str, configfiles: Sequence[Path], *, host: str, port: int)
         for key, path in prompt_tables(name, studies[name].source).items()
     }
     if missing := [path for path in paths.values() if not path.exists()]:
-        raise InputError(f"There is no {missing[0]} yet. Make it first: snakemake --cores 8")
+        target = "curate" if studies[name].source == "build" else "analyze"
+        raise InputError(
+            f"There is no {missing[0]} yet. Make it with `snakemake {target} --cores 8`, and any "
+            "--configfile that you gave here."
+        )
     database = answers_of(name, survey)
     database.parent.mkdir(parents=True, exist_ok=True)
     serve(

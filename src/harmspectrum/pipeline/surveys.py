@@ -34,7 +34,10 @@ def state_of(study: str, survey: Survey) -> str | None:
 
 def how_to_collect(study: str, survey: Survey) -> str:
     if survey.platform == "harmspectrum":
-        return f"It has no answers yet. Collect them with: harmspectrum serve {study}"
+        return (
+            f"There are no answers in {answers_of(study, survey)} yet. Collect them with "
+            f"`harmspectrum serve {study}`, and any --configfile that you gave here."
+        )
     return (
         "It has no answers yet. `snakemake export` writes the prompts for your platform. "
         f"Save its export of the answers as {answers_of(study, survey)}."

@@ -52,6 +52,16 @@ class Questionnaire(_Part):
             raise ValueError(f"{repeated[0]!r} names two questions or subscales. Rename one")
         return self
 
+    def as_asked(self) -> list[object]:
+        """What people saw. The rest is the scoring key, which may be corrected afterwards."""
+        return [
+            *((each.id, each.text, list(each.options)) for each in self.demographics),
+            *(
+                (scale.title, scale.points, [(item.id, item.text) for item in scale.items])
+                for scale in self.scales
+            ),
+        ]
+
 
 def read_questionnaire(path: Path) -> Questionnaire:
     try:

@@ -9,7 +9,7 @@ import pandas as pd
 from harmspectrum.tables.notes import Notes
 from harmspectrum.tables.responses import Responses
 
-SCREENING = "screening"
+SCREENING = "Screening"
 # Points of 100. A finger on a phone cannot place a slider exactly.
 CHECK_TOLERANCE = 5
 NO_CONSENT = ("declined", "withdrawn")

@@ -44,7 +44,8 @@ def _joined(names: list[str], most: int = 4) -> str:
 
 def _screening(quality: pd.DataFrame | None) -> Iterator[str]:
     if quality is not None:
-        yield f"People who passed the screening: {quality['included'].sum():,} of {len(quality):,}."
+        screened = quality.loc[~quality["state"].isin(["declined", "withdrawn"]), "included"]
+        yield f"People who passed the screening: {screened.sum():,} of {len(screened):,}."
 
 
 def _replication(table: pd.DataFrame | None) -> Iterator[str]:

@@ -60,8 +60,7 @@ def freeze(database: Database, items: pd.DataFrame, questionnaire: Questionnaire
                 f"The prompts differ from those that {database.path} was started with, at "
                 f"{listing(sorted(changed))}. {REMEDY}"
             )
-        # As text, since the order of the options matters and mappings compare without it.
-        if frozen.questionnaire.model_dump_json() != questions:
+        if frozen.questionnaire.as_asked() != questionnaire.as_asked():
             raise InputError(
                 f"The questionnaire's questions differ from those that people in {database.path} "
                 f"were given. {REMEDY}"
