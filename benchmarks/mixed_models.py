@@ -38,7 +38,7 @@ def timed(call, repeats):
 
 
 def beside_lme4(name, frame, fixed, repeats):
-    ours, fit = timed(lambda: fit_mixed(frame, "rating", fixed, GROUPS), 4 * repeats + 1)
+    ours, fit = timed(lambda: fit_mixed(frame, "rating", fixed, GROUPS), 4 * repeats**2 + 1)
     formula = f"rating ~ {' + '.join(fixed)} + (1 | rater) + (1 | item)"
     with tempfile.NamedTemporaryFile(suffix=".csv") as file:
         frame.to_csv(file.name, index=False)
