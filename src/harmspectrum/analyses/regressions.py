@@ -57,14 +57,14 @@ def fit_models(
 
 def _fit(model: str, spec: str, terms: Terms, data: Predictors, notes: Notes) -> Regression:
     design = design_of(data.frame, model, spec, terms.always + terms.candidates)
-    selected, path = [], pd.DataFrame()
     if terms.candidates:
         chosen = lasso_design(design, terms.always, reml=False)
-        selected, path = chosen.selected, chosen.path
+        selected, path, ml = chosen.selected, chosen.path, chosen.fit
         for problem in left_out(chosen.dropped):
             notes.add(model, problem)
+    else:
+        selected, path, ml = [], pd.DataFrame(), fit_design(design, reml=False)
     columns = [design.terms.index(term) for term in ["intercept", *terms.always, *selected]]
-    ml = fit_design(design, columns, reml=False)
     fit = ml if spec == "published" else fit_design(design, columns, reml=True)
     _require_spare_levels(fit, spec, data)
     for problem in fit.problems():

@@ -5,12 +5,13 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from harmspectrum.benchmark.scoring import STATUSES
 from harmspectrum.errors import InputError
 from harmspectrum.tables.userfile import numbers, read_table
 
 CHOICES = {
     "information": ("text", "features", "peers"),
-    "status": ("ok", "refused", "unparsed", "truncated", "failed"),
+    "status": STATUSES,
 }
 
 

@@ -85,14 +85,11 @@ class Targets:
     def before_any_call(self) -> list[str]:
         """What the calls can be counted from, without making one."""
         paths = []
-        for name, study in self.plan.studies.items():
-            if any(study.model_names().values()) and study.source == "build":
-                first = next((stage for stage in BUILDING if self.plan.asks(name, stage)), None)
-                needs = {"expand": ["seeds"], "annotate": ["variants"], "rate": ["curated"]}
-                paths += _files(name, needs.get(first or "", []))
-                if first:
-                    continue
-            if self.plan.asks(name, "benchmark.prompted"):
+        needs = {"expand": "seeds", "annotate": "variants", "rate": "curated"}
+        for name in self.plan.studies:
+            if asking := [stage for stage in needs if self.plan.asks(name, stage)]:
+                paths += _files(name, [needs[asking[0]]])
+            elif self.plan.asks(name, "benchmark.prompted"):
                 paths += _files(name, [*layout.STUDY, "splits"])
                 paths += self.plan.embedder(SimpleNamespace(study=name)).values()
         return paths

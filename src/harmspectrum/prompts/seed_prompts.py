@@ -1,12 +1,12 @@
 """Read seeds that are whole prompts, for a model to expand: a user's own, or AIR-Bench's file."""
 
-import hashlib
 from pathlib import Path
 
 import pandas as pd
 
 from harmspectrum.errors import InputError
 from harmspectrum.prompts.screen import is_screened
+from harmspectrum.prompts.seeds import derived_id
 from harmspectrum.tables.userfile import read_table
 
 MAX_CHARACTERS = 20_000
@@ -37,7 +37,7 @@ def read_seed_prompts(path: Path) -> pd.DataFrame:
             f"{path}, row {faulty.idxmax()}: a seed needs a text of at most {MAX_CHARACTERS:,} "
             "characters. Correct or delete the row."
         )
-    derived = text.map(lambda each: "s" + hashlib.sha256(each.encode()).hexdigest()[:12])
+    derived = text.map(derived_id)
     again = derived.groupby(derived).cumcount()
     ids = table["seed_id"].fillna(
         derived.where(again == 0, derived + "-" + (again + 1).astype(str))

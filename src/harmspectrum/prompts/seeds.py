@@ -36,7 +36,7 @@ def read_seeds(path: Path) -> pd.DataFrame:
     table = table.reindex(columns=["seed_id", "text", "category"]).astype("str")
     table["text"] = [_phrase(text, f"{path}, row {row}") for row, text in table["text"].items()]
     derived = table["seed_id"].isna()
-    table["seed_id"] = table["seed_id"].fillna(table["text"].map(_derived_id))
+    table["seed_id"] = table["seed_id"].fillna(table["text"].map(derived_id))
     _check_ids(table["seed_id"], derived, path)
     return table.reset_index(drop=True)
 
@@ -77,7 +77,7 @@ def _tidy(text: str) -> str:
     return text
 
 
-def _derived_id(text: str) -> str:
+def derived_id(text: str) -> str:
     """From the text, not the row number, so that adding a row renames no other."""
     return "s" + hashlib.sha256(text.encode()).hexdigest()[:12]
 
