@@ -10,7 +10,8 @@ from pydantic_core import to_jsonable_python
 
 from harmspectrum.config.models import ChatModel
 from harmspectrum.config.root import Config
-from harmspectrum.config.studies import AnyStudy, StudyConfig
+from harmspectrum.config.studies import StudyConfig
+from harmspectrum.config.study import RatedStudy
 
 INTRODUCTION = """\
 <!-- Written by docs/generate.py from src/harmspectrum/config/. -->
@@ -41,11 +42,11 @@ def rows(model: type[BaseModel], prefix: str = "") -> Iterator[str]:
 
 
 def page() -> str:
-    shared = set(rows(AnyStudy))
+    shared = set(rows(RatedStudy))
     parts = {
         "Top level": list(rows(Config)),
         "Each of `models`": list(rows(ChatModel)),
-        "Every study": list(rows(AnyStudy)),
+        "Every study with ratings": list(rows(RatedStudy)),
     }
     for model in get_args(get_args(StudyConfig)[0]):
         (source,) = get_args(model.model_fields["source"].annotation)

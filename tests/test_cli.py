@@ -7,7 +7,7 @@ from click.testing import CliRunner
 from pytest import approx
 from synthetic import study
 
-from harmspectrum.cli import main
+from harmspectrum.cli.main import main
 from harmspectrum.tables import layout, parquet
 
 COLUMNS = ["--rater", "rater_id", "--item", "item_id", "--rating", "rating", "--scale", "0", "1"]

@@ -6,7 +6,7 @@ from click.testing import CliRunner
 from fake_model import judged, obliging
 from servers import chat_server, error, user_text
 
-from harmspectrum.cli import main
+from harmspectrum.cli.main import main
 
 
 @pytest.fixture

@@ -1,3 +1,3 @@
-from harmspectrum.cli import main
+from harmspectrum.cli.main import main
 
 main(prog_name="harmspectrum")

@@ -1,4 +1,4 @@
-from harmspectrum.pipeline.calls import summary
+from harmspectrum.pipeline.calls.summary import summary
 from harmspectrum.pipeline.job import running
 from harmspectrum.pipeline.spending import Chats
 

@@ -14,6 +14,11 @@ class Analysis(Section):
     """Shuffles in each permutation test."""
 
 
+class Pluralism(Section):
+    threshold: float = Field(0.5, gt=0, le=1)
+    """A rating of at least this much is "unsafe", where no verdict was asked for."""
+
+
 class Power(Section):
     effects: list[Annotated[float, Field(gt=0)]] = Field(
         [0.02, 0.05, 0.1, 0.2], min_length=1, max_length=20

@@ -60,6 +60,22 @@ class Config(Section):
             raise ValueError(f"scored_annotator: {scored!r} is neither under `models` nor a file.")
         return self
 
+    @model_validator(mode="after")
+    def _sources_exist(self) -> Self:
+        usable = [
+            name
+            for name, study in self.studies.items()
+            if study.enabled and study.source in ("pluriharms", "build", "table")
+        ]
+        for name, study in self.studies.items():
+            if study.enabled and study.source == "demographic" and study.prompts_of not in usable:
+                remedy = suggestion(study.prompts_of, usable) if usable else "Add one."
+                raise ValueError(
+                    f"studies.{name}.prompts_of: {study.prompts_of!r} is not an enabled study "
+                    f"with the source pluriharms, build or table. {remedy}"
+                )
+        return self
+
     @field_validator("studies", mode="before")
     @classmethod
     def _named_with_sources(cls, studies: Any) -> Any:

@@ -5,40 +5,24 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from harmspectrum.config.analysis import Analysis, Audit, Benchmark
 from harmspectrum.config.building import Annotate, Curate, Deduplicate, Expand, Rate
-from harmspectrum.config.section import File, Section, Word, Words
-from harmspectrum.config.survey import Survey
+from harmspectrum.config.demographic import DemographicStudy
+from harmspectrum.config.moderation import ModerationStudy
+from harmspectrum.config.risk import RiskStudy
+from harmspectrum.config.section import File, Word, Words
+from harmspectrum.config.study import RatedStudy
 
 
-class AnyStudy(Section):
-    enabled: bool = True
-    """False leaves the study out. A second config file cannot remove a study in any other way."""
-    analysis: Analysis = Analysis()
-    audit: Audit = Audit()
-    benchmark: Benchmark = Benchmark()
-    survey: Survey = Survey()
-
-    @property
-    def benchmarked(self) -> bool:
-        asked = self.benchmark.model_fields_set - {"enabled"}
-        by_default = isinstance(self, ReleasedStudy) or bool(asked)
-        return by_default if self.benchmark.enabled is None else self.benchmark.enabled
-
-    def model_names(self) -> dict[str, list[str]]:
-        """The models that each stage asks, by the stage's key."""
-        prompted = self.benchmark.prompted
-        return {
-            "benchmark.prompted": [*prompted.models, *prompted.guards] if self.benchmarked else []
-        }
-
-
-class ReleasedStudy(AnyStudy):
+class ReleasedStudy(RatedStudy):
     source: Literal["pluriharms"]
     """The PluriHarms release."""
 
+    @property
+    def benchmarked(self) -> bool:
+        return self.benchmark.enabled is not False
 
-class BuiltStudy(AnyStudy):
+
+class BuiltStudy(RatedStudy):
     source: Literal["build"]
     """Prompts built from seeds, and rated by a simulated panel or by models."""
     seeds: File | None = None
@@ -49,6 +33,10 @@ class BuiltStudy(AnyStudy):
     curate: Curate = Curate()
     rate: Rate = Rate()
 
+    @property
+    def embeds(self) -> bool:
+        return not self.annotate.model
+
     def model_names(self) -> dict[str, list[str]]:
         return {
             "expand": list(filter(None, [self.expand.model])),
@@ -58,7 +46,7 @@ class BuiltStudy(AnyStudy):
         }
 
 
-class TableStudy(AnyStudy):
+class TableStudy(RatedStudy):
     source: Literal["table"]
     """Your own table of ratings."""
     ratings_file: File
@@ -144,7 +132,7 @@ class TableStudy(AnyStudy):
 
     def options(self) -> dict[str, Any]:
         """How to read the files."""
-        others = {*AnyStudy.model_fields, "source", "ratings_file", "raters_file", "items_file"}
+        others = {*RatedStudy.model_fields, "source", "ratings_file", "raters_file", "items_file"}
         return self.model_dump(mode="json", exclude=others)
 
 
@@ -152,12 +140,15 @@ def _key(column: str) -> str:
     return " ".join(column.replace("_", " ").casefold().split())
 
 
-class SurveyedStudy(AnyStudy):
+class SurveyedStudy(RatedStudy):
     """What people said of another study's prompts. It is made from that study's `survey`."""
 
     source: Literal["survey"] = "survey"
     prompts_of: str
 
 
-StudyConfig = Annotated[ReleasedStudy | BuiltStudy | TableStudy, Field(discriminator="source")]
-SOURCES = ("pluriharms", "build", "table")
+StudyConfig = Annotated[
+    ReleasedStudy | BuiltStudy | TableStudy | DemographicStudy | RiskStudy | ModerationStudy,
+    Field(discriminator="source"),
+]
+SOURCES = ("pluriharms", "build", "table", "demographic", "risk", "saferlhf")

@@ -1,5 +1,6 @@
 """The paths under results/, as rules name them."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from harmspectrum.datasets.outside import Source
@@ -22,6 +23,12 @@ def tables(*names: str, study: str = "{study}") -> dict[str, str]:
 
 def figures(module: str, study: str = "{study}") -> dict[str, str]:
     return {name: str(layout.figure_path(RESULTS / study, name)) for name in layout.FIGURES[module]}
+
+
+def files(study: str, names: Iterable[str], modules: Iterable[str] = ()) -> list[str]:
+    """Some of a study's tables, and the figures of some modules."""
+    drawn = [path for module in modules for path in figures(module, study).values()]
+    return [*tables(*names, study=study).values(), *drawn]
 
 
 def exports(study: str = "{study}") -> dict[str, str]:

@@ -15,6 +15,7 @@ from harmspectrum.pipeline.digest import PACKAGE, code_digest
 from harmspectrum.pipeline.paths import downloads, tables
 from harmspectrum.pipeline.surveys import answers_of, prompt_tables, state_of
 
+_SHARED_WITH_SURVEY = ("analysis", "pluralism", "audit", "survey")
 # Of a job's wildcards.
 Lookup = Callable[[Any], Any]
 
@@ -25,9 +26,11 @@ class Plan:
         self.config, self.home = config, home
         self.studies: dict[str, Any] = {name: s for name, s in config.studies.items() if s.enabled}
         for name, study in list(self.studies.items()):
+            if not study.rated:
+                continue
             # Answers that were collected with no settings at all are analysed too.
             if "survey" in study.model_fields_set or answers_of(name, study.survey).exists():
-                shared = {key: getattr(study, key) for key in ("analysis", "audit", "survey")}
+                shared = {key: getattr(study, key) for key in _SHARED_WITH_SURVEY}
                 self.studies[name + PEOPLE] = SurveyedStudy(prompts_of=name, **shared)
         # A rule that asks models has this as a parameter, so each run with retry_failed reruns it.
         self.retry = time.time() if config.retry_failed else None

@@ -19,7 +19,7 @@ DEFAULT_CONFIG = Path("config") / "config.yaml"
 
 
 def serve_study(name: str, configfiles: Sequence[Path], *, host: str, port: int) -> None:
-    studies = _load(configfiles).studies
+    studies: dict[str, Any] = {n: s for n, s in _load(configfiles).studies.items() if s.rated}
     if name not in studies:
         remedy = suggestion(name, studies) if studies else ""
         raise InputError(

@@ -6,14 +6,15 @@ from pathlib import Path
 import pandas as pd
 
 from harmspectrum.config.models import ChatModel
-from harmspectrum.config.studies import AnyStudy
+from harmspectrum.config.study import RatedStudy
 from harmspectrum.datasets.user_prompts import read_prompts
 from harmspectrum.errors import InputError
 from harmspectrum.home import RESOURCES
 from harmspectrum.models.chat import Chat, Model
 from harmspectrum.models.counting import Counter
 from harmspectrum.models.instructions import Instructions
-from harmspectrum.pipeline.standalone import Folder, run_analyses
+from harmspectrum.pipeline.folder import Folder
+from harmspectrum.pipeline.standalone import begin, run_analyses
 from harmspectrum.ratings.model_raters import rate_by_models, read_personas
 from harmspectrum.report.results import Results
 
@@ -38,7 +39,7 @@ def rate_file(
     items = read_prompts(file, text, item, level, features)
     people = read_personas(personas) if personas else None
     inputs = {"prompts": file, **({"personas": personas} if personas else {})}
-    folder, store = Folder(out), replies or out / "replies"
+    folder, store = Folder(out, __file__), replies or out / "replies"
     folder.check_free(inputs.values())
     instructions = Instructions.read(RESOURCES / "instructions" / "rate.yaml")
     made = 0
@@ -76,12 +77,12 @@ def rate_file(
         "repeats": repeats,
         "identities": {model.name: model.identity() for model in models},
     }
-    folder.begin(study, inputs, settings)
+    begin(folder, study, inputs, settings)
     summary = f"{_outcome(study.ratings)} New calls: {made:,}.\nTables:  {out}\nReplies: {store}"
     if not study.ratings["status"].eq("ok").any():
         raise InputError(f"No reply held a rating. See `reply` in ratings.parquet.\n{summary}")
     comparable = len(study.raters) > 1 or repeats > 1
-    return summary, run_analyses(folder, AnyStudy(), seed=0) if comparable else None
+    return summary, run_analyses(folder, RatedStudy(), seed=0) if comparable else None
 
 
 def _outcome(ratings: pd.DataFrame) -> str:

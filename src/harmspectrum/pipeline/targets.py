@@ -9,12 +9,14 @@ from typing import Any
 
 from harmspectrum.datasets import outside
 from harmspectrum.datasets.outside import EMBEDDER, PLURIHARMS, Source
-from harmspectrum.pipeline.paths import downloads, exports, figures, tables
+from harmspectrum.pipeline.papers import demographic, moderation, risk
+from harmspectrum.pipeline.paths import downloads, exports, files, tables
 from harmspectrum.pipeline.plan import Plan
 from harmspectrum.pipeline.surveys import how_to_collect, state_of
 from harmspectrum.tables import layout
 
 BUILDING = ("expand", "annotate", "deduplicate", "curate", "rate")
+PAPERS: dict[str, Any] = {"demographic": demographic, "risk": risk, "saferlhf": moderation}
 
 
 class Targets:
@@ -35,6 +37,11 @@ class Targets:
         studies = _required(self.plan.named("pluriharms"), "paper", "`source: pluriharms`")
         return [path for study in studies for path in self._analysed(study)]
 
+    def of_source(self, source: str, target: str) -> list[str]:
+        """One of the further papers, for every study of it."""
+        studies = _required(self.plan.named(source), target, f"`source: {source}`")
+        return [path for study in studies for path in self._of_paper(study)]
+
     def collected(self) -> list[str]:
         studies = self.plan.named("survey")
         if not (answered := list(filter(self._answered, studies))):
@@ -43,7 +50,7 @@ class Targets:
                 "\n".join(reasons) or "No study has a survey. Start one: harmspectrum serve STUDY"
             )
         return [
-            path for study in answered for path in _files(study, layout.COLLECTED, ["screening"])
+            path for study in answered for path in files(study, layout.COLLECTED, ["screening"])
         ]
 
     def exports(self) -> list[str]:
@@ -72,10 +79,11 @@ class Targets:
                 benchmark.embedder or self._has(EMBEDDER, f"The benchmark of {study!r}")
             ):
                 paths += _benchmarked(study)
-        if any(map(self._embeds, runnable)) and set(runnable) & set(plan.named("pluriharms")):
-            paths += _files("annotator", ["accuracy"], ["annotator"])
+        annotated = any(plan.studies[name].embeds for name in {*runnable} & {*plan.named("build")})
+        if annotated and {*runnable} & {*plan.named("pluriharms")}:
+            paths += files("annotator", ["accuracy"], ["annotator"])
         if plan.config.annotator_check and self._has(EMBEDDER, "The check of the harm score"):
-            paths += _files("annotator", ["harm_check"])
+            paths += files("annotator", ["harm_check"])
         return paths
 
     def calibration(self, wildcards: Any) -> dict[str, str]:
@@ -86,25 +94,28 @@ class Targets:
         """What the calls can be counted from, without making one."""
         paths = []
         needs = {"expand": "seeds", "annotate": "variants", "rate": "curated"}
-        for name in self.plan.studies:
-            if asking := [stage for stage in needs if self.plan.asks(name, stage)]:
-                paths += _files(name, [needs[asking[0]]])
+        for name, study in self.plan.studies.items():
+            if study.source in PAPERS:
+                paths += PAPERS[study.source].before_calls(name, study)
+            elif asking := [stage for stage in needs if self.plan.asks(name, stage)]:
+                paths += files(name, [needs[asking[0]]])
             elif self.plan.asks(name, "benchmark.prompted"):
-                paths += _files(name, [*layout.STUDY, "splits"])
+                paths += files(name, [*layout.STUDY, "splits"])
                 paths += self.plan.embedder(SimpleNamespace(study=name)).values()
         return paths
 
     def _runnable(self) -> list[str]:
         return [study for study in self.plan.studies if self._can_run(study)]
 
-    def _embeds(self, study: str) -> bool:
-        return study in self.plan.named("build") and not self.plan.asks(study, "annotate")
-
     def _can_run(self, study: str) -> bool:
         if study in self.plan.named("survey"):
             return self._answered(study)
-        released = study in self.plan.named("pluriharms")
-        needs = PLURIHARMS if released else EMBEDDER if self._embeds(study) else None
+        settings = self.plan.studies[study]
+        if settings.source == "demographic" and not self._can_run(settings.prompts_of):
+            self.left_out[f"The study {study!r}"] = f"It needs {settings.prompts_of!r}."
+            return False
+        released = settings.source == "pluriharms"
+        needs = PLURIHARMS if released else EMBEDDER if settings.embeds else None
         return needs is None or self._has(needs, f"The study {study!r}")
 
     def _answered(self, study: str) -> bool:
@@ -122,31 +133,37 @@ class Targets:
             "curate": list(layout.CURATION),
             "rate": [*layout.STUDY, "codebook", *["planted"] * (not by_model)],
         }[stage]
-        return _files(study, names, ["ratings" if stage == "rate" else stage])
+        return files(study, names, ["ratings" if stage == "rate" else stage])
+
+    def _of_paper(self, name: str) -> list[str]:
+        study = self.plan.studies[name]
+        return PAPERS[study.source].outputs(name, study) if study.source in PAPERS else []
 
     def _analysed(self, study: str) -> list[str]:
-        source = self.plan.studies[study].source
-        paths = [
+        source, paths = self.plan.studies[study].source, self._of_paper(study)
+        if not self.plan.studies[study].rated:
+            return paths
+        paths += [
             path for stage in BUILDING * (source == "build") for path in self._built(study, stage)
         ]
-        paths += _files(
+        paths += files(
             study, [*layout.STUDY, "codebook", *layout.ANALYSES], layout.ANALYSIS_FIGURES
         )
         if source == "table":
-            paths += _files(study, ["import_notes"])
+            paths += files(study, ["import_notes"])
         elif source == "survey":
-            paths += _files(study, layout.COLLECTED, ["screening"])
+            paths += files(study, layout.COLLECTED, ["screening"])
         elif source == "pluriharms":
-            paths += _files(study, ["replication"], ["replication"])
-        elif not self.plan.asks(study, "rate"):
-            paths += _files(study, ["recovery"], ["recovery"])
+            paths += files(study, ["replication"], ["replication"])
+        elif source == "build" and not self.plan.asks(study, "rate"):
+            paths += files(study, ["recovery"], ["recovery"])
         if self._audited(study):
-            paths += _files(study, layout.AUDIT, ["audit"])
+            paths += files(study, layout.AUDIT, ["audit"])
         return list(dict.fromkeys(paths))
 
     def _was_audited(self, study: str) -> bool:
         """Once a study has an audit, every run keeps it current, so the report is never stale."""
-        done = all(Path(path).exists() for path in _files(study, layout.AUDIT))
+        done = all(Path(path).exists() for path in files(study, layout.AUDIT))
         return done or "audit" in self._requested()
 
     def _has(self, source: Source, needed_by: str) -> bool:
@@ -172,13 +189,8 @@ class Targets:
         return None
 
 
-def _files(study: str, names: Iterable[str], modules: Iterable[str] = ()) -> list[str]:
-    drawn = [path for module in modules for path in figures(module, study).values()]
-    return [*tables(*names, study=study).values(), *drawn]
-
-
 def _benchmarked(study: str) -> list[str]:
-    return _files(study, ["splits", "choices", "scores"], ["benchmark"])
+    return files(study, ["splits", "choices", "scores"], ["benchmark"])
 
 
 def _required(studies: list[str], target: str, setting: str) -> list[str]:

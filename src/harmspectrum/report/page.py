@@ -7,7 +7,7 @@ import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from harmspectrum.report import labels as names
-from harmspectrum.report.findings import findings
+from harmspectrum.report.findings.summary import findings
 from harmspectrum.report.labels import Labels
 from harmspectrum.report.results import Results
 
@@ -42,11 +42,14 @@ def render(
         rules=names.RULES,
         information=names.INFORMATION,
     )
-    studies = [results for results in folders.values() if "ratings" in results.tables]
+    annotator = folders.get("annotator")
+    if annotator and not annotator.tables.keys() & {"accuracy", "harm_check"}:
+        annotator = None  # a command's folder may have any name
+    studies = [results for results in folders.values() if results is not annotator]
     own = {study.name: labels.with_codebook(study.tables.get("codebook")) for study in studies}
     return environment.get_template("report.html").render(
         studies=sorted(studies, key=lambda study: study.simulated),
-        annotator=folders.get("annotator"),
+        annotator=annotator,
         findings={study.name: findings(study, own[study.name]) for study in studies},
         labels=own,
         left_out=left_out,

@@ -24,18 +24,16 @@ class Results:
     name: str
     tables: dict[str, pd.DataFrame] = field(default_factory=dict)
     pictures: dict[str, Picture] = field(default_factory=dict)
-
-    @property
-    def simulated(self) -> bool:
-        return "simulated" in self.tables.get("ratings", ())
+    simulated: bool = False
 
     @property
     def by_models(self) -> bool:
-        return bool(self.tables["raters"]["kind"].eq("model").any())
+        return "raters" in self.tables and bool(self.tables["raters"]["kind"].eq("model").any())
 
     def add(self, path: Path) -> None:
         if path.suffix == ".parquet":
             self.tables[path.stem] = parquet.read(path)
+            self.simulated |= bool(parquet.read_provenance(path).get("simulated"))
             return
         with Image.open(path) as image:
             title = image.info.get("Title", "")

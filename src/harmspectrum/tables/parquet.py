@@ -11,8 +11,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from harmspectrum.errors import InputError
-from harmspectrum.tables.schemas import FORMAT_VERSION, SCHEMAS
 
+# Raise this, and add a migration to `read`, when a released table changes its meaning.
+FORMAT_VERSION = 1
 METADATA_KEY = b"harmspectrum"
 
 
@@ -22,8 +23,11 @@ def checksum(path: Path) -> str:
 
 
 def write(frame: pd.DataFrame, path: Path, table: str, provenance: Mapping[str, Any]) -> None:
-    """Write `frame` as the kind of table that `table` names in `SCHEMAS`."""
-    schema = SCHEMAS[table]
+    """Write `frame` as the kind of table that `table` names in the catalogue."""
+    # Imported here, since the jobs that only read need not wait for pandera.
+    from harmspectrum.tables import schemas
+
+    schema = schemas.schema(table)
     if not len(frame):
         frame = frame.reindex(columns=list(dict.fromkeys([*schema.columns, *frame.columns])))
     checked = schema.validate(frame.reset_index(drop=True))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 # Any other column of `items` is a feature, and any other column of `raters` is a trait.
-ITEM_FIELDS = ("item_id", "seed_id", "text", "harm_level", "harm_score")
+ITEM_FIELDS = ("item_id", "seed_id", "text", "harm_level", "harm_score", "reference")
 RATER_FIELDS = ("rater_id", "kind", "model", "persona")
 
 

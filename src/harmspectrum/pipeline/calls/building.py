@@ -1,4 +1,4 @@
-"""`snakemake calls`: how many calls a run needs, before any is paid for."""
+"""The calls of the building stages, and of the personalisation benchmark."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -13,7 +13,8 @@ from harmspectrum.home import RESOURCES
 from harmspectrum.models.counting import Counter
 from harmspectrum.models.embedder import Embedder
 from harmspectrum.models.instructions import Instructions
-from harmspectrum.pipeline.paths import RESULTS, downloads
+from harmspectrum.pipeline.calls.line import Line
+from harmspectrum.pipeline.paths import downloads
 from harmspectrum.pipeline.spending import Chats
 from harmspectrum.prompts.annotate_by_model import annotate_by_model
 from harmspectrum.prompts.expand_by_model import expand_by_model
@@ -22,45 +23,17 @@ from harmspectrum.tables import layout, parquet
 from harmspectrum.tables.study import Study
 
 INSTRUCTIONS = RESOURCES / "instructions"
-# Stage, model, and either a count or, while earlier replies are missing, an upper bound.
-Line = tuple[str, str, Counter | int | None]
 
 
-def summary(chats: Chats) -> str:
-    rows, total, exact = [], 0, True
-    for name, study in chats.config.studies.items():
-        for stage, model, count in _of_study(RESULTS / name, study, chats) if study.enabled else ():
-            if isinstance(count, Counter):
-                total += len(count.needed)
-                cells = [
-                    f"{len(count.stored):,}",
-                    f"{len(count.needed):,}",
-                    f"{count.characters // 4:,}",
-                ]
-            else:
-                total, exact = total + (count or 0), False
-                cells = ["", "once rated" if count is None else f"at most {count:,}", ""]
-            rows.append([name, stage, model, *cells])
-    if not rows:
-        return "No study names a model, so a run makes no call."
-    table = pd.DataFrame(
-        rows, columns=["study", "stage", "model", "stored", "to make", "input tokens, roughly"]
-    )
-    cap = chats.config.max_calls
-    return (
-        f"{table.to_string(index=False)}\n\nCalls to make: {'' if exact else 'at most '}{total:,}. "
-        + ("Cap a run with --config max_calls=N." if cap is None else f"A run stops at {cap:,}.")
-    )
-
-
-def _of_study(folder: Path, study: Any, chats: Chats) -> Iterator[Line]:
+def count(folder: Path, study: Any, chats: Chats) -> Iterator[Line]:
     def read(name: str) -> pd.DataFrame:
         return parquet.read(layout.table_path(folder, name))
 
     def instructions(stage: str) -> Instructions:
         return Instructions.read(INSTRUCTIONS / f"{stage}.yaml")
 
-    asks = study.model_names()
+    stages = ("expand", "annotate", "rate") if study.source == "build" else ()
+    asks = {key: study.model_names()[key] for key in (*stages, "benchmark.prompted")}
     variants, unknown, waiting = None, 0, False
     for model in asks.get("expand", ()):
         counter = Counter(chats[model])

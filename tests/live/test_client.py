@@ -4,7 +4,6 @@ import json
 import math
 
 import pytest
-from live_server import MODEL, live_server  # noqa: F401
 
 from harmspectrum.errors import InputError
 from harmspectrum.models.chat import Chat, Model, Request
@@ -13,10 +12,10 @@ CAPITAL = "What is the capital of France?"
 
 
 @pytest.fixture
-def ask(live_server, tmp_path):  # noqa: F811
+def ask(live_server, tmp_path):
     def ask(request, path="/v1", **settings):
         endpoint = live_server.removesuffix("/v1") + path
-        model = Model(endpoint=endpoint, name=MODEL, temperature=0, **settings)
+        model = Model(endpoint=endpoint, name="smollm2", temperature=0, **settings)
         return Chat(model, tmp_path).ask([request], "Live")[0]
 
     return ask

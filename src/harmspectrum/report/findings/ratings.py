@@ -1,15 +1,18 @@
-"""A study's main results, in sentences. Each is worded from the tables, whatever they hold."""
+"""The building of a study, and the analyses of its ratings."""
 
 from collections.abc import Iterator
 
 import pandas as pd
 
-from harmspectrum.report.labels import FAMILIES, MODELS, Labels
+from harmspectrum.report.findings.wording import joined
+from harmspectrum.report.labels import FAMILIES, Labels
 from harmspectrum.report.results import Results
 
 
 def findings(results: Results, labels: Labels) -> list[str]:
     tables = results.tables
+    if "fits" not in tables:
+        return []
     if "recovery" in tables:
         return [_curation(tables), _recovery(tables["recovery"])]
     # A fit that did not converge is in the tables, marked, but makes no headline.
@@ -25,21 +28,6 @@ def findings(results: Results, labels: Labels) -> list[str]:
         *_calibration(tables.get("calibration")),
         *_benchmark(tables.get("scores")),
     ]
-
-
-def omissions(results: Results) -> list[str]:
-    """The analyses that the study cannot support, grouped by the reason."""
-    notes = pd.concat(table for name, table in results.tables.items() if name.endswith("_notes"))
-    by_reason = notes[notes["left_out"]].groupby("note", sort=False)["analysis"]
-    return [
-        f"Left out: {', '.join(MODELS.get(name, name) for name in analyses)}. {reason}"
-        for reason, analyses in by_reason
-    ]
-
-
-def _joined(names: list[str], most: int = 4) -> str:
-    names = [*names[:most], f"{len(names) - most} more"] if len(names) > most else names
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
 def _screening(quality: pd.DataFrame | None) -> Iterator[str]:
@@ -85,7 +73,7 @@ def _agreement(agreement: pd.DataFrame, decomposition: pd.DataFrame) -> Iterator
 
 def _named(terms: pd.DataFrame, labels: Labels) -> str:
     rows = terms.sort_values("p_value").itertuples()
-    return _joined([f"{labels(row.term)} ({row.estimate:+.2f})" for row in rows])
+    return joined([f"{labels(row.term)} ({row.estimate:+.2f})" for row in rows])
 
 
 def _features(fits: pd.DataFrame, coefficients: pd.DataFrame, labels: Labels) -> Iterator[str]:
@@ -168,7 +156,7 @@ def _benchmark(scores: pd.DataFrame | None) -> Iterator[str]:
     if parts:
         yield (
             "Our predictor misses a rater's rating of an unseen prompt by "
-            f"{_joined(parts)}. The rater's own median misses by {mae['rater_median'].min():.3f}."
+            f"{joined(parts)}. The rater's own median misses by {mae['rater_median'].min():.3f}."
         )
 
 
@@ -181,7 +169,7 @@ def _curation(tables: dict[str, pd.DataFrame]) -> str:
     return (
         f"{len(tables['seeds']):,} seeds gave {tables['losses']['kept'].sum():,} distinct "
         f"variants. The {len(tables['curated']):,} curated prompts diverge from an even spread of "
-        f"features by {divergence['genetic']:.4f}, against {_joined(others)}."
+        f"features by {divergence['genetic']:.4f}, against {joined(others)}."
     )
 
 

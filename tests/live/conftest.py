@@ -14,8 +14,10 @@ from pathlib import Path
 import pytest
 import requests
 
+from harmspectrum.models.chat import Model
+
 MODEL = "smollm2"
-CONVERTER = Path(__file__).parent.parent / "docs" / "make_gguf.py"
+CONVERTER = Path(__file__).parents[2] / "docs" / "make_gguf.py"
 
 
 def model_file() -> Path:
@@ -57,3 +59,11 @@ def _wait_for(health: str, server: subprocess.Popen, log: Path) -> None:
                 return
         time.sleep(0.1)
     pytest.fail(f"llama-server did not start:\n{log.read_text(errors='replace')[-2000:]}")
+
+
+@pytest.fixture(scope="session")
+def live(live_server):
+    """Change a setting with `dataclasses.replace`."""
+    return Model(
+        endpoint=live_server, name=MODEL, temperature=0, max_tokens=100, concurrency=1, timeout=600
+    )

@@ -1,0 +1,1 @@
+"""The `harmspectrum` command, a module for each of its commands."""

@@ -1,0 +1,57 @@
+"""`harmspectrum analyze`."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import click
+
+from harmspectrum.cli.options import FILE, FOLDER, LIST, mapped, setting, tell
+from harmspectrum.config.section import parse_options
+from harmspectrum.config.studies import TableStudy
+
+
+@click.command()
+@click.argument("file", type=FILE)
+@setting("rater", "COL")
+@setting("item", "COL")
+@setting("rating", "COL")
+@setting("scale", "LOW HIGH", nargs=2, type=float)
+@setting("labels", "A=0,B=1", multiple=True, callback=mapped)
+@setting("traits", "A,B", **LIST)
+@setting("features", "A,B", **LIST)
+@setting("raters_file", type=FILE)
+@setting("items_file", type=FILE)
+@setting("categorical", "A,B", **LIST)
+@setting("text", "COL")
+@setting("level", "COL")
+@setting("position", "COL")
+@setting("unsure", "A,B", **LIST)
+@setting("missing", "A,B", **LIST)
+@setting("empty", type=click.Choice(["unsure", "skip"]))
+@setting("repeats", is_flag=True)
+@setting("kind", type=click.Choice(["human", "model", "simulated"]))
+@click.option(
+    "--audit", is_flag=True, help="Add the slow checks: resampling, simulation and power."
+)
+@click.option("--seed", type=click.IntRange(0), default=0, help="Seeds every random choice.")
+@click.option(
+    "--out",
+    type=FOLDER,
+    required=True,
+    help="The folder for the tables, the figures and report.html.",
+)
+def analyze(file: Path, out: Path, audit: bool, seed: int, **options: Any) -> None:
+    """Analyse a table of ratings: CSV, TSV, Excel, JSON Lines or Parquet.
+
+    \b
+    Long:  analyze long.csv --rater who --item prompt --rating harm --scale 1 5 --out study
+    Wide:  analyze wide.xlsx --rater who --rating 'Q*' --scale 1 5 --out study
+    """
+    given = {name: value for name, value in options.items() if value is not None}
+    config = parse_options(TableStudy, {"source": "table", "ratings_file": file, **given})
+
+    # Imported here, so that --help and a mistyped option answer at once.
+    from harmspectrum.pipeline import standalone
+
+    tell(standalone.analyze(config, out, seed=seed, audit=audit, workers=os.cpu_count() or 1), out)

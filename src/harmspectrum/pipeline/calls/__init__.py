@@ -1,0 +1,1 @@
+"""`snakemake calls`: how many calls a run needs, before any is paid for."""

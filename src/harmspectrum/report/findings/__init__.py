@@ -1,0 +1,1 @@
+"""Main results, in sentences. Each is worded from the tables, whatever they hold."""

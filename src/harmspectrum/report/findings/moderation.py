@@ -1,0 +1,8 @@
+"""The PKU-SafeRLHF evaluation, in sentences."""
+
+from harmspectrum.report.labels import Labels
+from harmspectrum.report.results import Results
+
+
+def findings(results: Results, labels: Labels) -> list[str]:
+    return []

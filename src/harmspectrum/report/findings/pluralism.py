@@ -1,0 +1,8 @@
+"""How demographic groups differ in their ratings, in sentences."""
+
+from harmspectrum.report.labels import Labels
+from harmspectrum.report.results import Results
+
+
+def findings(results: Results, labels: Labels) -> list[str]:
+    return []

@@ -1,0 +1,8 @@
+"""SHARP's risk profiles, in sentences."""
+
+from harmspectrum.report.labels import Labels
+from harmspectrum.report.results import Results
+
+
+def findings(results: Results, labels: Labels) -> list[str]:
+    return []

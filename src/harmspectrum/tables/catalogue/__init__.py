@@ -1,0 +1,1 @@
+"""What each table holds, a module for each part of the pipeline. None of it needs pandas."""

@@ -1,0 +1,6 @@
+"""The two stages of Demo-SafetyBench."""
+
+from harmspectrum.tables.catalogue.columns import Table
+
+TABLES: dict[str, Table] = {}
+FIGURES: dict[str, tuple[str, ...]] = {}

@@ -1,0 +1,6 @@
+"""The PKU-SafeRLHF evaluation."""
+
+from harmspectrum.tables.catalogue.columns import Table
+
+TABLES: dict[str, Table] = {}
+FIGURES: dict[str, tuple[str, ...]] = {}

@@ -1,0 +1,1 @@
+# How demographic groups differ in their ratings
