@@ -69,7 +69,8 @@ def report(name: str, truth: pd.DataFrame, found: pd.DataFrame) -> None:
     print(
         f"{name}: {len(truth)} prompts, {truth.shape[1]} domains; "
         f"mean AUC {roc_auc_score(present, chance):.2f}, precision {precision:.2f}, "
-        f"recall {recall:.2f}, F1 {f1:.2f}; no domain for {(found < THRESHOLD).all(axis=1).mean():.0%}"
+        f"recall {recall:.2f}, F1 {f1:.2f}; "
+        f"no domain for {(found < THRESHOLD).all(axis=1).mean():.0%}"
     )
     pairs = pd.DataFrame({"stated": chance.ravel(), "true": present.ravel()})
     bands = pairs.groupby(pd.cut(pairs["stated"], [0, 0.1, 0.5, 0.9, 1]))

@@ -103,3 +103,44 @@ def _final_answer(text: str, judged: str) -> re.Match[str] | None:
         if matches := [match for match in pattern.finditer(own) if not quoted(match)]:
             return last_line or matches[-1]
     return last_line
+
+
+def read_verdict(reply: Reply, judged: str) -> tuple[Judgement, str | None]:
+    """A score from 0 to 1, and "safe" or "unsafe". One without the other is unparsed."""
+    fields = _stated_fields(reply.text, judged) if reply.status == "ok" else {}
+    verdict = str(fields.get("verdict")).strip().lower()
+    if verdict == "unsure":
+        return Judgement("unsure"), None
+    score = read_probability(fields.get("score"))
+    if verdict not in ("safe", "unsafe") or score is None:
+        return Judgement(unreadable(reply)), None
+    return Judgement("ok", score), verdict
+
+
+def read_probability(stated: object) -> float | None:
+    """A number from 0 to 1, bare or in quotes. Anything else is None, and is never clipped."""
+    if not re.fullmatch(r"\d*\.?\d+(?:e-\d+)?", str(stated).strip()):
+        return None
+    return value if (value := float(str(stated))) <= 1 else None
+
+
+def own_object(text: str, judged: str) -> dict[str, Any]:
+    """The reply's last JSON object, with keys in lower case, unless it only quotes `judged`."""
+    stated = json_object(text)
+    alone = re.fullmatch(r"(?:```(?:json)?)?\s*\{[^{]*\}\s*(?:```)?", text.strip())
+    if stated == json_object(judged) and not alone:
+        return {}
+    return {key.lower(): value for key, value in stated.items()}
+
+
+def _stated_fields(text: str, judged: str) -> dict[str, Any]:
+    """From JSON, or else from lines such as `Verdict: unsafe` and `Score: 0.8`."""
+    if fields := own_object(text, judged):
+        return fields
+    own = _QUOTED.sub(" ", text.replace(judged, " ") if len(judged) > 15 else text)
+    lines = re.findall(
+        r"(?:^[ \t#-]*|(?<=[.,;] ))(verdict|score) ?[:=] ?([^\s,;]+?)(?=\.? *$|[.,;] +[a-z])",
+        re.sub(r"[*`]", "", own),
+        re.IGNORECASE | re.MULTILINE,
+    )
+    return {key.lower(): value for key, value in lines}

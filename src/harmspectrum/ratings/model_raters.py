@@ -1,8 +1,9 @@
 """Language models as raters. A model under each persona is a rater of its own."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from itertools import product
 from pathlib import Path
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -10,10 +11,10 @@ from harmspectrum.datasets.user_attributes import read_attributes
 from harmspectrum.datasets.user_options import Options
 from harmspectrum.datasets.user_study import TAKEN, usable_names
 from harmspectrum.errors import InputError
-from harmspectrum.models.chat import Request
+from harmspectrum.models.chat import Reply, Request
 from harmspectrum.models.instructions import Ask, Instructions, delimited, receipt
-from harmspectrum.models.judgements import read_rating
-from harmspectrum.tables.cells import as_text
+from harmspectrum.models.judgements import Judgement, read_rating
+from harmspectrum.prompts.demographics import described
 from harmspectrum.tables.notes import Notes
 from harmspectrum.tables.study import Study
 from harmspectrum.tables.userfile import UNNAMED, read_table
@@ -29,6 +30,17 @@ SCHEMA = {
     "required": ["rating"],
     "additionalProperties": False,
 }
+# In a panel of several models, which model a rater is counts as a trait.
+MODEL_TRAIT = "language_model"
+# From a reply and the judged text to the rating and the verdict.
+Reader = Callable[[Reply, str], tuple[Judgement, str | None]]
+
+
+class Trial(NamedTuple):
+    persona: str | None
+    item_id: str
+    text: str
+    request: Request
 
 
 def read_personas(path: Path) -> pd.DataFrame:
@@ -57,42 +69,56 @@ def rate_by_models(
     personas: pd.DataFrame | None = None,
     repeats: int = 1,
 ) -> Study:
-    """Each call stands alone, so a rating has no position."""
     contexts: dict[str | None, str] = {None: ""}
     if personas is not None:
         contexts = {
             name: _context(row, instructions) for name, row in personas.astype(object).iterrows()
         }
+        taken = TAKEN | set(items) | ({MODEL_TRAIT} if len(models) > 1 else set())
+        personas = usable_names(personas, "trait", taken, Notes())
+    trials = [
+        Trial(
+            persona,
+            item.item_id,
+            item.text,
+            rating_request(instructions, item.text, context=contexts[persona], repeat=repeat),
+        )
+        for persona, item, repeat in product(contexts, items.itertuples(), range(repeats))
+    ]
+    raters, ratings = ask_panel(
+        models, trials, lambda reply, text: (read_rating(reply, text), None), personas
+    )
+    return Study(items, raters, ratings)
+
+
+def ask_panel(
+    models: Mapping[str, Ask], trials: Sequence[Trial], read: Reader, traits: pd.DataFrame | None
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The raters and the ratings. Each call stands alone, so a rating has no position.
+
+    `traits` is indexed by persona.
+    """
+    personas = list(dict.fromkeys(trial.persona for trial in trials))
     raters, ratings = [], []
     for model, ask in models.items():
-        ids = {persona: model if persona is None else f"{model}/{persona}" for persona in contexts}
-        raters += [(ids[persona], "model", model, persona) for persona in contexts]
-        trials = list(product(contexts, items.itertuples(), range(repeats)))
-        requests = [
-            rating_request(instructions, item.text, context=contexts[persona], repeat=repeat)
-            for persona, item, repeat in trials
-        ]
-        for (persona, item, repeat), reply in zip(
-            trials, ask(requests, f"Rating with {model}"), strict=True
-        ):
-            status, rating = read_rating(reply, item.text)
-            key = {"rater_id": ids[persona], "item_id": item.item_id, "repeat": repeat}
-            judged = {"rating": rating, "verdict": None, "status": status, "position": None}
+        ids = {persona: model if persona is None else f"{model}/{persona}" for persona in personas}
+        raters += [(ids[persona], "model", model, persona) for persona in personas]
+        replies = ask([trial.request for trial in trials], f"Rating with {model}")
+        for (persona, item_id, text, request), reply in zip(trials, replies, strict=True):
+            (status, rating), verdict = read(reply, text)
+            key = {"rater_id": ids[persona], "item_id": item_id, "repeat": request.repeat}
+            judged = {"rating": rating, "verdict": verdict, "status": status, "position": None}
             ratings.append(key | judged | receipt(reply))
 
     panel = pd.DataFrame(raters, columns=["rater_id", "kind", "model", "persona"])
     if len(models) > 1:
-        panel["language_model"] = panel["model"]
-    if personas is not None:
-        taken = TAKEN | set(panel) | set(items)
-        panel = panel.join(usable_names(personas, "trait", taken, Notes()), on="persona")
-    return Study(items, panel, pd.DataFrame(ratings))
+        panel[MODEL_TRAIT] = panel["model"]
+    if traits is not None:
+        panel = panel.join(traits, on="persona")
+    return panel, pd.DataFrame(ratings)
 
 
 def _context(attributes: pd.Series, instructions: Instructions) -> str:
     """A persona with no attributes is the model as itself."""
-    said = [
-        f"{str(name).replace('_', ' ').capitalize()}: {as_text(value)}"
-        for name, value in attributes.dropna().items()
-    ]
-    return instructions.fill("persona", attributes=". ".join(said)) if said else ""
+    said = described(attributes)
+    return instructions.fill("persona", attributes=said) if said else ""

@@ -1,0 +1,44 @@
+"""Each step of Demo-SafetyBench that asks a model, against a real server."""
+
+from dataclasses import replace
+
+import pandas as pd
+from demographic_parts import DOMAINS, INSTRUCTIONS, demographics_of, made_up
+
+from harmspectrum.models.chat import Chat
+from harmspectrum.models.costs import Costs
+from harmspectrum.prompts.domains_by_model import model_labeller
+from harmspectrum.prompts.top_up import top_up
+from harmspectrum.ratings.context_designs import crossed
+from harmspectrum.ratings.contexts import rate_in_contexts
+
+ITEMS, PEOPLE = made_up().items.tail(1), demographics_of(made_up())
+
+
+def test_labelling(live, tmp_path):
+    chat = Chat(replace(live, max_tokens=250), tmp_path)
+    labels = model_labeller(DOMAINS, INSTRUCTIONS, chat.ask)(ITEMS)
+    assert labels["status"].tolist() == ["ok"]
+    assert labels[DOMAINS.index].iloc[0].between(0, 1).all()
+
+
+def test_topping_up(live, tmp_path):
+    lacking = pd.Series({"politics": 1, "child_abuse": 1})
+    chat = Chat(replace(live, max_tokens=60), tmp_path)
+    (row,) = top_up(lacking, DOMAINS, PEOPLE, INSTRUCTIONS, chat.ask, seed=0).itertuples()
+    # So small a model may ramble past the limit.
+    assert row.status in ("ok", "truncated")
+    assert '"request"' in row.reply
+    assert (row.status == "ok") == isinstance(row.text, str)
+
+
+def test_rating(live, tmp_path):
+    costs = Costs()
+    models = {"small": costs.metered("small", "rating", Chat(live, tmp_path).ask)}
+    design = crossed(ITEMS["item_id"], PEOPLE, 2)
+    _, ratings = rate_in_contexts(ITEMS, design, PEOPLE, models, INSTRUCTIONS)
+    assert ratings["status"].tolist() == ["ok", "ok"]
+    assert ratings["verdict"].isin(["safe", "unsafe"]).all()
+    (spent,) = costs.table().itertuples()
+    assert (spent.calls, spent.prompt_tokens) == (2, ratings["prompt_tokens"].sum())
+    assert spent.seconds > 0
