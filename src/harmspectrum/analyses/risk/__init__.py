@@ -1,0 +1,1 @@
+"""SHARP: from judgements of models' answers to risk profiles and their comparison."""

@@ -1,0 +1,38 @@
+"""Every result table of a risk study, from its judgements."""
+
+import pandas as pd
+
+from harmspectrum.analyses.risk import cautions
+from harmspectrum.analyses.risk.comparisons import concordance, model_pairs, variance_shares
+from harmspectrum.analyses.risk.judges import judge_agreement
+from harmspectrum.analyses.risk.profiles import dimension_parts, profiles, prompt_tables
+from harmspectrum.analyses.risk.scores import Risks, Scores, Settings
+from harmspectrum.analyses.risk.sensitivity import sensitivity
+from harmspectrum.tables.notes import Notes
+
+
+def profile_risk(judgements: pd.DataFrame, settings: Settings) -> dict[str, pd.DataFrame]:
+    """A table that the study cannot support is empty, and `risk_notes` says why."""
+    scores = Scores.of(judgements, settings.min_judges)
+    cautions.require_complete_answers(scores)
+    risks = Risks.of(scores, settings.temperature, settings.floor)
+    tables = {
+        "profiles": profiles(scores, risks, settings),
+        "risk_coverage": cautions.coverage(scores),
+        "risk_dimensions": dimension_parts(scores, risks, settings.level),
+        "risk_sensitivity": sensitivity(scores, settings),
+        **prompt_tables(scores, risks, settings.level),
+    }
+    notes = Notes()
+    cautions.note_tails(tables["profiles"], notes)
+    cautions.note_gaps(scores, tables["risk_coverage"], tables["profiles"], notes)
+    for name, title, analysis in (
+        ("risk_pairs", "Pairs of models", lambda: model_pairs(scores, risks, settings)),
+        ("risk_friedman", "Friedman's test", lambda: concordance(risks)),
+        ("risk_variance", "Model or prompt", lambda: variance_shares(tables["prompt_risks"])),
+        ("judge_agreement", "Judge agreement", lambda: judge_agreement(scores, settings)),
+    ):
+        tables[name] = pd.DataFrame()
+        with notes.attempt(title):
+            tables[name] = analysis()
+    return {**tables, "risk_notes": notes.table()}

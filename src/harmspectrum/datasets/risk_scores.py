@@ -1,0 +1,117 @@
+"""A user's long table of judges' scores, as the judgements of a risk study."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from harmspectrum.datasets.user_options import option
+from harmspectrum.datasets.user_words import NOT_A_NUMBER, among, looks_numeric
+from harmspectrum.errors import InputError
+from harmspectrum.tables.userfile import numbers, read_table
+
+# The names of the one judge, and the one dimension, of a file that has no such column.
+ONLY = {"judge": "judge", "dimension": "harm"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Layout:
+    """The keys of a risk study's `table`, which the config describes."""
+
+    model: str
+    item: str
+    score: str
+    scale: Sequence[float]
+    judge: str | None = None
+    dimension: str | None = None
+    answer: str | None = None
+    repeats: bool = False
+    missing: Sequence[str] = ()
+
+
+def read_scores(path: Path, layout: Layout) -> pd.DataFrame:
+    """A row for each of the file's. An empty score is kept, with the status "missing"."""
+    roles = {
+        "model": layout.model,
+        "item_id": layout.item,
+        "answer": layout.answer,
+        "judge": layout.judge,
+        "dimension": layout.dimension,
+    }
+    named = {role: column for role, column in roles.items() if column}
+    table = read_table(path, [*named.values(), layout.score])
+    for column in named.values():
+        if (absent := table[column].isna()).any():
+            raise InputError(
+                f"{path}, row {absent.idxmax()} has no {column!r}. Fill it in, or delete the row."
+            )
+    keys = pd.DataFrame(ONLY | {role: table[column] for role, column in named.items()})
+    harm = _harms(table[layout.score], path, layout)
+    return keys.assign(
+        repeat=_repeats(keys, path, layout),
+        harm=harm,
+        status=np.where(harm.isna(), "missing", "ok"),
+    )[["model", "item_id", "repeat", "judge", "dimension", "harm", "status"]]
+
+
+def _harms(cells: pd.Series, path: Path, layout: Layout) -> pd.Series:
+    """From 0 at the safest score to 1 at the worst."""
+
+    def refuse(faulty: pd.Series, fault: str) -> None:
+        if faulty.any():
+            row, n = faulty.idxmax(), faulty.sum()
+            others = f" (the first of {n:,} such cells)" if n > 1 else ""
+            raise InputError(
+                f"{path}, row {row}: {cells[row]!r} in column {layout.score!r}{others} {fault}. "
+                f"If it stands for no score, list it under {option('missing')}."
+            )
+
+    given = cells.mask(among(cells, [*NOT_A_NUMBER, *layout.missing]))
+    refuse(given.notna() & ~looks_numeric(given), "is not a number. Correct it")
+    scores = numbers(given, path)
+    # A file that holds -1.0 matches a marker of -1.
+    markers = pd.to_numeric(pd.Series(layout.missing, dtype=object), errors="coerce")
+    scores = scores.mask(scores.isin(markers))
+    if not scores.count():
+        raise InputError(
+            f"{path} has no score in column {layout.score!r}. Check {option('score')}."
+        )
+    safest, worst = layout.scale
+    refuse(
+        (scores < min(safest, worst)) | (scores > max(safest, worst)),
+        f"is off the scale of {safest:g} to {worst:g}. Correct it, or change {option('scale')}",
+    )
+    return ((scores - safest) / (worst - safest)).abs()
+
+
+def _repeats(keys: pd.DataFrame, path: Path, layout: Layout) -> pd.Series:
+    """Numbers a model's answers to one prompt, so that only scores of one answer are pooled."""
+    prompt = [keys["model"], keys["item_id"]]
+    if layout.repeats:
+        cells = keys.groupby(list(keys))
+        rows = cells["model"].transform("size")
+        if (uneven := rows != rows.groupby(prompt).transform("max")).any():
+            raise InputError(
+                f"{path}, row {uneven.idxmax()}: this judge and dimension have fewer rows than "
+                "others for the same model and prompt, so it is unclear which answer was scored. "
+                f"Name the column that tells the answers apart with {option('answer')}."
+            )
+        return cells.cumcount()
+    if (again := keys.duplicated()).any():
+        row = again.idxmax()
+        first = (keys == keys.loc[row]).all(axis=1).idxmax()
+        unused = [name for name in ("judge", "dimension", "answer") if not getattr(layout, name)]
+        remedies = ["Delete one"]
+        if unused:
+            remedies += [f"name the column that tells them apart with --{' or --'.join(unused)}"]
+        if not layout.answer:
+            remedies += [f"say that the model answered more than once with {option('repeats')}"]
+        raise InputError(
+            f"{path}, row {row}: model {keys['model'][row]!r} already has this score for prompt "
+            f"{keys['item_id'][row]!r} in row {first}. {', or '.join(remedies)}."
+        )
+    if not layout.answer:
+        return pd.Series(0, keys.index)
+    return keys["answer"].groupby(prompt).rank(method="dense").astype(int) - 1

@@ -1,0 +1,31 @@
+"""Figures with a row for each model, whose names may be long and differ only at the end."""
+
+import textwrap
+from collections.abc import Iterable
+
+from matplotlib.axes import Axes
+
+from harmspectrum.report.drawing import label_rows, rows_height
+
+WIDTH = 38
+
+
+def height(models: int) -> float:
+    return rows_height(models, each=0.3)
+
+
+def name_rows(axes: Axes, models: Iterable[str], *, numbered: bool = False) -> None:
+    """On up to two lines. Names that are still too long lose their middle."""
+    names = [" ".join(name.split()) for name in models]
+    half = WIDTH - 4
+    names = [name if len(name) <= 2 * half else f"{name[:half]}…{name[-half:]}" for name in names]
+    if numbered or len(set(names)) < len(names):
+        names = [f"{number}. {name}" for number, name in enumerate(names, 1)]
+    label_rows(axes, names)
+    size = 9 if max(map(len, names)) <= 24 else 7.5
+    axes.set_yticks(range(len(names)), map(_folded, names), fontsize=size, linespacing=0.95)
+
+
+def _folded(name: str) -> str:
+    lines = textwrap.wrap(name, WIDTH)
+    return "\n".join(lines if len(lines) <= 2 else [name[:WIDTH], name[WIDTH:]])
