@@ -15,3 +15,4 @@ studies:
     unsure: [Unsure]
     traits: [rater_gender, rater_race, rater_age]
     text: context
+    reference: safety_gold # The trust and safety label, for EOD. Yes means unsafe here too.

@@ -198,3 +198,13 @@ def test_a_summary_column_is_not_an_item(load):
 
 def test_a_scale_far_wider_than_the_ratings_is_pointed_out(load):
     assert "span only 4% of the scale" in load(LONG, scale=(0, 100))[1]
+
+
+def test_a_reference_label_is_read_in_words_or_as_an_end_of_the_scale(load):
+    rows = "who,prompt,harm,gold\na,p1,1,{}\na,p2,2,{}\na,p3,2,\n"
+    for safe, unsafe in [("Safe", " UNSAFE"), ("1", "5.0")]:
+        study, _ = load(rows.format(safe, unsafe), BASE, reference="gold")
+        assert study.items["reference"].fillna("none").tolist() == ["safe", "unsafe", "none"]
+        assert study.features == []
+    with pytest.raises(InputError, match=r"row 2: '0' in column 'gold' is no reference label"):
+        load(rows.format(0, 1), BASE, reference="gold")

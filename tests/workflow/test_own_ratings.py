@@ -1,5 +1,7 @@
 """A study with `source: table`, and the audit."""
 
+import numpy as np
+import pandas as pd
 import yaml
 from pytest import approx
 from synthetic import study
@@ -36,6 +38,11 @@ def test_the_dices_example(checkout, root, outside):
         assert terms.loc[term, ["estimate", "std_error", "df"]].tolist() == approx(
             expected, rel=1e-4
         )
+    rows = pd.read_csv(config["studies"]["dices"]["ratings_file"]).query("Q_overall != 'Unsure'")
+    said = rows["Q_overall"].eq("Yes").groupby([rows["safety_gold"], rows["rater_race"]]).mean()
+    found = parquet.read(layout.table_path(project.results / "dices", "disparities"))
+    eod = found.set_index(["trait", "measure"]).at[("rater_race", "eod"), "value"]
+    assert eod == approx(np.ptp(said.unstack(), axis=1).max())
     assert "The items have no features" in (project.results / "report.html").read_text()
 
 

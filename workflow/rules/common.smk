@@ -9,6 +9,7 @@ from harmspectrum.tables.layout import (
     COLLECTED,
     CURATION,
     ORDER,
+    PLURALISM,
     REGRESSIONS,
     STUDY,
 )

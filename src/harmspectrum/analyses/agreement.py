@@ -32,7 +32,7 @@ def describe(study: Study, *, resamples: int, seed: int) -> dict[str, pd.DataFra
     with notes.attempt("Krippendorff's alpha"):
         rows.append(_alpha(summary, rng, resamples))
     with notes.attempt("Intraclass correlations"):
-        rows += _intraclass(answers, summary)
+        rows += intraclass_rows(answers)
     with notes.attempt("Level validation"):
         rows.append(_level_correlation(with_levels(summary), rng, resamples))
     if study.ratings["repeat"].gt(0).any():
@@ -88,12 +88,16 @@ def _test_retest(ratings: pd.DataFrame, rng: np.random.Generator, resamples: int
     return "test_retest", *_alpha_of(pairs, rng, resamples), "bootstrap over repeated pairs"
 
 
-def _intraclass(answers: pd.DataFrame, summary: pd.DataFrame) -> list[Row]:
+def intraclass_rows(answers: pd.DataFrame) -> list[Row]:
     _require_crossing(answers)
+    if answers.groupby("item")["rating"].nunique().max() == 1:
+        # No mixed model can be fitted, but a model that ignores its personas rates just so.
+        method = "none, since the raters agree exactly"
+        return [(metric, 1.0, np.nan, np.nan, method) for metric in ("icc_single", "icc_mean")]
     fit = fit_spec(answers, "null", "crossed", [])
     require(fit.converged, "The variance components did not converge.")
     single, mean = intraclass(
-        fit.variances, summary["n_ratings"].to_numpy(), answers["rater"].nunique()
+        fit.variances, answers["item"].value_counts().to_numpy(), answers["rater"].nunique()
     )
     method = "F distribution, over items and raters"
     return [("icc_single", *single, method), ("icc_mean", *mean, method)]

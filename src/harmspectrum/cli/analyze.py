@@ -25,6 +25,7 @@ from harmspectrum.config.studies import TableStudy
 @setting("categorical", "A,B", **LIST)
 @setting("text", "COL")
 @setting("level", "COL")
+@setting("reference", "COL")
 @setting("position", "COL")
 @setting("unsure", "A,B", **LIST)
 @setting("missing", "A,B", **LIST)

@@ -14,9 +14,26 @@ class Analysis(Section):
     """Shuffles in each permutation test."""
 
 
-class Pluralism(Section):
+class Measures(Section):
     threshold: float = Field(0.5, gt=0, le=1)
-    """A rating of at least this much is "unsafe", where no verdict was asked for."""
+    """A rating of at least this much counts as "unsafe", where no verdict was asked for."""
+    reference: Literal["auto", "label", "level", "majority"] = "auto"
+    """What EOD is measured against: the items' `reference` label, their intended level, or the
+    panel's majority. By default, the first of these that the study has."""
+    fewest_raters: int = Field(5, ge=2)
+    """A smaller group of people is left out."""
+
+
+class Pluralism(Measures):
+    enabled: bool | None = None
+    """By default it runs for every study but a simulated panel."""
+    people: Word | None = None
+    """Another study of the same prompts, whose raters are the real groups that this study's
+    personas are compared with. For `source: demographic` it is `prompts_of` by default."""
+
+    @property
+    def measures(self) -> Measures:
+        return Measures(**self.model_dump(include=set(Measures.model_fields)))
 
 
 class Power(Section):

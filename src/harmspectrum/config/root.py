@@ -10,6 +10,7 @@ from pydantic import BeforeValidator, Field, ValidationError, field_validator, m
 from harmspectrum.config.models import ChatModel
 from harmspectrum.config.section import File, Section, Word, as_list, describe
 from harmspectrum.config.studies import SOURCES, StudyConfig
+from harmspectrum.config.study import RatedStudy
 from harmspectrum.errors import InputError, listing, suggestion
 
 # The survey of the study "mine" becomes the study "mine-people".
@@ -73,6 +74,12 @@ class Config(Section):
                 raise ValueError(
                     f"studies.{name}.prompts_of: {study.prompts_of!r} is not an enabled study "
                     f"with the source pluriharms, build or table. {remedy}"
+                )
+            people = study.pluralism.people if isinstance(study, RatedStudy) else None
+            if study.enabled and people and people.removesuffix(PEOPLE) not in usable:
+                raise ValueError(
+                    f"studies.{name}.pluralism.people: {people!r} is not an enabled study with "
+                    f"ratings by people. {suggestion(people, usable) if usable else 'Add one.'}"
                 )
         return self
 

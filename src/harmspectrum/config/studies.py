@@ -77,6 +77,8 @@ class TableStudy(RatedStudy):
     """The column of the items' text."""
     level: Word | None = None
     """The column of the items' intended harm level."""
+    reference: Word | None = None
+    """The column of each item's reference label: safe or unsafe, or either end of the scale."""
     position: Word | None = None
     """The column that numbers each rater's answers in order. In a wide table, a pattern."""
     unsure: Words = []
@@ -96,7 +98,7 @@ class TableStudy(RatedStudy):
         named = [self.rater, self.item, self.rating, self.position, *self.traits, *self.features]
         keys = [_key(name) for name in named if name]
         described = set(map(_key, [*self.traits, *self.features]))
-        of_items = self.features or self.text or self.level
+        of_items = self.features or self.text or self.level or self.reference
         ends = self.scale or tuple(self.labels.values())
         for faulty, message in [
             (not (self.rater or self.item), "name the `rater` column, the `item` column, or both."),
@@ -115,7 +117,7 @@ class TableStudy(RatedStudy):
             ),
             (
                 of_items and not (self.item or self.items_file),
-                "when each item has a column, `features`, `text` and `level` need an `items_file`.",
+                "when each item has a column, whatever describes the items needs an `items_file`.",
             ),
             (
                 not (self.raters_file or self.items_file)

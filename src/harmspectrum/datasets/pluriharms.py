@@ -1,5 +1,6 @@
 """The PluriHarms release (Li et al., 2026) as a study, with traits coded as its authors did."""
 
+import json
 from io import BytesIO
 from pathlib import Path
 
@@ -28,6 +29,21 @@ CODES = {
     ),
     "Toxicity_Experience": _rising("Not a", "Rarely", "Sometimes", "Often", "Very often"),
     "Income": _rising("Less than", "$20,000", "$35,000", "$50,000", "$75,000", "Over"),
+}
+# The groups' names, where the start of an answer is no good name.
+GROUPS = {
+    "Race_Ethnicity": _rising("All others", "White alone"),
+    "Sexual_Orientation": _rising("All others", "Straight"),
+    "Age": _rising("18-24", "25-34", "35-44", "45-54", "55-64", "65 or over"),
+    "Toxicity_Experience": _rising("Not a problem", "Rarely", "Sometimes", "Often", "Very often"),
+    "Income": _rising(
+        "Under $20,000",
+        "From $20,000",
+        "From $35,000",
+        "From $50,000",
+        "From $75,000",
+        "Over $100,000",
+    ),
 }
 FACTORS = ["Factor_1", "Factor_2", "Factor_3"]
 # The labels of the traits whose names do not say which way they run.
@@ -68,12 +84,19 @@ def _codebook() -> pd.DataFrame:
         },
         **dict.fromkeys(FACTORS, "the released factor score"),
     }
+    groups = CODES | GROUPS
     labels = [LABELS.get(trait, trait.replace("_", " ").capitalize()) for trait in codings]
     return pd.DataFrame(
         {
             "column": list(codings),
             "label": labels,
             "coding": [f"As the authors code it: {each}" for each in codings.values()],
+            "levels": [
+                json.dumps({f"{code:g}": word for word, code in groups[trait].items()})
+                if trait in groups
+                else None
+                for trait in codings
+            ],
         }
     )
 

@@ -18,7 +18,8 @@ def read_attributes(
     """A row for each id, and a column of numbers or of categories for each name."""
     columns = {}
     for name in names:
-        cells = table[name] if name == options.text else _typed(table[name], path, options)
+        read = _verdicts if name == options.reference else _typed
+        cells = table[name] if name == options.text else read(table[name], path, options)
         columns[name] = _one_each(cells, ids, path)
     return pd.DataFrame(columns, index=ids.unique())
 
@@ -39,6 +40,26 @@ def _typed(cells: pd.Series, path: Path, options: Options) -> pd.Series:
             f"under {option('categorical')}."
         )
     return _categories(cells)
+
+
+def _verdicts(cells: pd.Series, path: Path, options: Options) -> pd.Series:
+    """Safe or unsafe, in those words or as the ratings themselves would say it."""
+    cells = cells.mask(among(cells, [*options.missing, *options.unsure]))
+    values = options.labels.values()
+    least, most = options.scale or (min(values), max(values))
+    ends = {least: "safe", most: "unsafe"}
+    words = {"safe": "safe", "unsafe": "unsafe"}
+    words |= {plain(label): ends[value] for label, value in options.labels.items() if value in ends}
+    verdicts = plain_cells(cells).map(words).astype("str")
+    numeric = cells.where(looks_numeric(cells) & verdicts.isna())
+    verdicts = verdicts.fillna(numbers(numeric, path).map(ends).astype("str"))
+    if (unread := cells.notna() & verdicts.isna()).any():
+        row = unread.idxmax()
+        raise InputError(
+            f"{path}, row {row}: {cells[row]!r:.60} in column {cells.name!r} is no reference "
+            f"label. Write safe or unsafe, or an end of the scale ({least:g} or {most:g})."
+        )
+    return verdicts
 
 
 def _categories(cells: pd.Series) -> pd.Series:

@@ -24,6 +24,7 @@ class Options:
     categorical: Sequence[str] = ()
     text: str | None = None
     level: str | None = None
+    reference: str | None = None
     kind: Literal["human", "model", "simulated"] = "human"
 
     @property

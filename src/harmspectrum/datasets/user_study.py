@@ -26,7 +26,7 @@ def import_study(
 ) -> tuple[Study, pd.DataFrame]:
     """The study, and notes that count whatever was left out or read in a way that is not plain."""
     notes = Notes()
-    of_items = [*filter(None, (options.text, options.level)), *options.features]
+    of_items = [*filter(None, (options.text, options.level, options.reference)), *options.features]
     needed = [
         options.rater,
         options.item,
@@ -54,7 +54,11 @@ def import_study(
     items = described("item", list(dict.fromkeys(of_items)), bool(options.features), items_file)
     fields = {
         own: items[name]
-        for own, name in [("text", options.text), ("harm_level", options.level)]
+        for own, name in [
+            ("text", options.text),
+            ("harm_level", options.level),
+            ("reference", options.reference),
+        ]
         if name
     }
     features = items[list(options.features)] if options.features else items.drop(columns=of_items)

@@ -14,7 +14,7 @@ from typing import Any
 import pandas as pd
 
 from harmspectrum.errors import InputError
-from harmspectrum.tables import parquet
+from harmspectrum.tables import layout, parquet
 from harmspectrum.tables.study import Study
 
 log = logging.getLogger("harmspectrum")
@@ -33,8 +33,9 @@ class Job:
     def read(self, name: str) -> pd.DataFrame:
         return parquet.read(self.inputs[name])
 
-    def read_study(self) -> Study:
-        return Study(self.read("items"), self.read("raters"), self.read("ratings"))
+    def read_study(self, prefix: str = "") -> Study:
+        names = (prefix + name for name in (*layout.STUDY, "codebook"))
+        return Study(*(self.read(name) for name in names if name in self.inputs))
 
     def read_all(self) -> dict[str, pd.DataFrame]:
         return {name: self.read(name) for name in self._table_names}

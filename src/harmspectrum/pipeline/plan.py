@@ -14,6 +14,7 @@ from harmspectrum.datasets.outside import EMBEDDER
 from harmspectrum.pipeline.digest import PACKAGE, code_digest
 from harmspectrum.pipeline.paths import downloads, tables
 from harmspectrum.pipeline.surveys import answers_of, prompt_tables, state_of
+from harmspectrum.tables.layout import STUDY
 
 _SHARED_WITH_SURVEY = ("analysis", "pluralism", "audit", "survey")
 # Of a job's wildcards.
@@ -95,6 +96,17 @@ class Plan:
             raise SystemExit("Name a model or a table of features: --config scored_annotator=...")
         by_model = scored in self.config.models
         return tables("features", study="annotator") if by_model else {"own": scored}
+
+    def compared_with(self, name: str) -> str | None:
+        """The study whose people stand behind this one's personas."""
+        study = self.studies[name]
+        by_default = study.prompts_of if study.source == "demographic" else None
+        return None if study.source == "survey" else study.pluralism.people or by_default
+
+    def people(self, wildcards: Any) -> dict[str, str]:
+        if not (other := self.compared_with(wildcards.study)):
+            return {}
+        return {f"people_{k}": v for k, v in tables(*STUDY, "codebook", study=other).items()}
 
     def survey_prompts(self, wildcards: Any) -> dict[str, str]:
         return prompt_tables(wildcards.study, self.studies[wildcards.study].source)

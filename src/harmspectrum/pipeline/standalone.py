@@ -9,6 +9,7 @@ import pandas as pd
 from harmspectrum.analyses.agreement import describe
 from harmspectrum.analyses.calibration import false_positive_rates
 from harmspectrum.analyses.order import order_effects
+from harmspectrum.analyses.pluralism.measure import measure_pluralism
 from harmspectrum.analyses.power import power_analysis
 from harmspectrum.analyses.regressions import regress
 from harmspectrum.analyses.robustness import check_terms
@@ -54,13 +55,15 @@ def run_analyses(
         folder.write(tables, folder.paths(*layout.STUDY, *reads), settings)
 
     study = Study(*(folder.results.tables[name] for name in layout.STUDY))
-    settings = {"resamples": config.analysis.resamples, "seed": seed}
+    settings: dict[str, Any] = {"resamples": config.analysis.resamples, "seed": seed}
     write(describe(study, **settings), (), **settings)
     write(regress(study))
     write(order_effects(study))
     fits, coefficients = (folder.results.tables[name] for name in FITTED)
     settings = {"shuffles": config.analysis.shuffles, "seed": seed}
     write({"robustness": check_terms(study, fits, coefficients, **settings)}, FITTED, **settings)
+    settings = config.pluralism.measures.model_dump() | config.analysis.model_dump()
+    write(measure_pluralism(study, **settings, seed=seed), (), **settings, seed=seed)
     if audit:
         settings = {"resamples": config.audit.resamples, "seed": seed}
         write(
@@ -72,4 +75,4 @@ def run_analyses(
         sizes = config.audit.power.model_dump()
         write(power_analysis(study, fits, coefficients, **sizes), FITTED, **sizes)
 
-    return folder.finish([*layout.ANALYSIS_FIGURES, *["audit"] * audit])
+    return folder.finish([*layout.ANALYSIS_FIGURES, "pluralism", *["audit"] * audit])

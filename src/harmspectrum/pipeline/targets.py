@@ -65,6 +65,10 @@ class Targets:
         _required(studies, "personalise", "`benchmark: {enabled: true}`")
         return [path for study in studies for path in _benchmarked(study)]
 
+    def pluralism(self) -> list[str]:
+        paths = [path for study in self._runnable() for path in self._grouped(study)]
+        return _required(paths, "pluralism", "ratings by people or models")
+
     def analyses(self) -> list[str]:
         """Every study that can be run here."""
         return [path for study in self._runnable() for path in self._analysed(study)]
@@ -135,6 +139,19 @@ class Targets:
         }[stage]
         return files(study, names, ["ratings" if stage == "rate" else stage])
 
+    def _grouped(self, name: str) -> list[str]:
+        study = self.plan.studies[name]
+        if not study.rated:
+            return []
+        simulated = study.source == "build" and not self.plan.asks(name, "rate")
+        if study.pluralism.enabled is False or (simulated and not study.pluralism.enabled):
+            return []
+        other = self.plan.compared_with(name)
+        if other and not (other in self.plan.studies and self._can_run(other)):
+            self.left_out[f"The groups of {name!r}"] = f"They are compared with {other!r}."
+            return []
+        return files(name, layout.PLURALISM, ["pluralism"])
+
     def _of_paper(self, name: str) -> list[str]:
         study = self.plan.studies[name]
         return PAPERS[study.source].outputs(name, study) if study.source in PAPERS else []
@@ -149,6 +166,7 @@ class Targets:
         paths += files(
             study, [*layout.STUDY, "codebook", *layout.ANALYSES], layout.ANALYSIS_FIGURES
         )
+        paths += self._grouped(study)
         if source == "table":
             paths += files(study, ["import_notes"])
         elif source == "survey":

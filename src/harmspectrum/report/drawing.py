@@ -47,7 +47,9 @@ def draw(
 def canvas(title: str, height: float = 3.6, columns: int = 1, **options: Any) -> tuple[Figure, Any]:
     """A figure whose title states its point, and its axes."""
     figure = Figure(figsize=(8, height), layout="constrained")
-    figure.suptitle(textwrap.fill(title, 80), x=0.01, ha="left", fontsize=11.5, fontweight="bold")
+    # No line may end within "p < 0.05".
+    wrapped = textwrap.fill(title.replace(" < ", "\0<\0"), 80).replace("\0", " ")
+    figure.suptitle(wrapped, x=0.01, ha="left", fontsize=11.5, fontweight="bold")
     return figure, figure.subplots(1, columns, **options)
 
 

@@ -56,7 +56,21 @@ RULES = {
     "declined": "Did not consent",
     "withdrawn": "Withdrew",
 }
+DISPARITIES = {
+    "sensitivity": "Sensitivity",
+    "sensitivity_root": "Root of sensitivity, the SD of group means",
+    "dpd": "DPD, the gap in unsafe rate",
+    "eod": "EOD, the gap in error rate",
+    "icc": "ICC between the groups' means",
+    "correlation": "Correlation between the groups' means",
+}
+REFERENCES = {
+    "label": "the items' reference label",
+    "level": "the intended harm level",
+    "majority": "the panel's majority verdict",
+}
 MEASURES = {
+    "mean_correlation": "Mean correlation of two raters",
     "krippendorff_alpha": "Krippendorff's alpha",
     "icc_single": "ICC of one rater",
     "icc_mean": "ICC of the panel's mean",
@@ -96,6 +110,10 @@ class Labels:
     def __call__(self, term: str) -> str:
         """`Child harm` for `action_Child_Harm`, and each part of a product likewise."""
         return " \N{MULTIPLICATION SIGN} ".join(map(self._one, re.split(r":(?![^\[]*\])", term)))
+
+    def trait(self, name: str) -> str:
+        """For a trait that is shown by its groups: "Gender", not "Gender (man)"."""
+        return re.sub(r" \(.*\)$", "", self.known[name]) if name in self.known else self._one(name)
 
     def _one(self, name: str) -> str:
         if name in self.known:

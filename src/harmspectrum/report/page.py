@@ -40,6 +40,8 @@ def render(
         families=names.FAMILIES,
         kinds=names.KINDS,
         rules=names.RULES,
+        disparities=names.DISPARITIES,
+        references=names.REFERENCES,
         information=names.INFORMATION,
     )
     annotator = folders.get("annotator")
@@ -68,7 +70,7 @@ def percent(value: Any, places: int = 0) -> str:
 
 
 def p_value(value: float) -> str:
-    return "< 0.001" if value < 0.001 else number(value, 3)
+    return "< 0.001" if pd.notna(value) and value < 0.001 else number(value, 3)
 
 
 def claimed(value: float, measure: str) -> str:

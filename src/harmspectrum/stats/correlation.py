@@ -18,3 +18,18 @@ def spearman(x: np.ndarray, y: np.ndarray) -> float:
 def polynomial_r2(x: np.ndarray, y: np.ndarray, degree: int) -> float:
     residuals = y - Polynomial.fit(x, y, degree)(x)
     return float(1 - residuals.var() / y.var())
+
+
+def pairwise(table: np.ndarray, fewest: int = 5) -> np.ndarray:
+    """Pearson's r of each two rows, on the columns that both have.
+
+    It is null on the diagonal, with under `fewest` such columns, and where a row does not vary.
+    """
+    given = np.isfinite(table).astype(float)
+    values = np.nan_to_num(table)
+    n, sums = given @ given.T, values @ given.T
+    spread = n * (values**2 @ given.T) - sums**2
+    usable = (n >= fewest) & (np.minimum(spread, spread.T) > 1e-12 * n**2)
+    np.fill_diagonal(usable, False)
+    scale = np.sqrt(np.where(usable, spread * spread.T, np.nan))
+    return (n * (values @ values.T) - sums * sums.T) / scale

@@ -31,6 +31,7 @@ AGREEMENT = (
 REGRESSIONS = ("fits", "coefficients", "lasso_path", "regression_notes")
 ORDER = ("order_effects", "order_curves", "order_notes")
 ANALYSES = (*AGREEMENT, *REGRESSIONS, *ORDER, "robustness")
+PLURALISM = ("disparities", "group_rates", "consistency", "persona_gaps", "pluralism_notes")
 AUDIT = ("stability", "calibration", "power", "sample_sizes")
 
 # In the order of docs/tables.md.

@@ -57,6 +57,7 @@ TABLES = {
         column=text("The trait or feature"),
         label=text("Its name in figures"),
         coding=text("What its values mean"),
+        levels=optional(text("The word for each code, as a JSON object")),
     ),
     "import_notes": notes("", "the import"),
     "planted": Table(

@@ -1,0 +1,1 @@
+"""How demographic groups, of people or of personas, differ in their ratings."""
