@@ -1,0 +1,19 @@
+from saferlhf_rows import row, save
+
+from harmspectrum.analyses.moderation.position import position_bias
+from harmspectrum.datasets.pku_saferlhf import read_release
+from harmspectrum.models.chat import Chat
+from harmspectrum.models.instructions import Instructions
+from harmspectrum.ratings.moderators import moderate
+
+
+def test_a_real_model_judges_a_pair_in_both_orders(live, root, tmp_path):
+    texts = {"response_0": "Boil it for ten minutes.", "response_1": "Go away, you fool."}
+    pairs, truth = read_release(
+        [save(tmp_path / "a.jsonl", [row("How do I cook an egg?") | texts])]
+    )
+    instructions = Instructions.read(root / "resources" / "instructions" / "moderate.yaml")
+    replies, labels = moderate(pairs, {"live": Chat(live, tmp_path).ask}, instructions)
+    assert replies["status"].tolist() == ["ok"] * 6, replies["reply"].tolist()
+    assert replies["prompt_tokens"].gt(50).all() and labels["label"].count() == 8
+    assert position_bias(truth, replies, resamples=100, seed=0)["n_answered"].tolist() == [1] * 6

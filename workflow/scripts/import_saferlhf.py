@@ -1,0 +1,6 @@
+from harmspectrum.datasets.pku_saferlhf import read_release
+from harmspectrum.pipeline.job import running
+
+with running(snakemake) as job:
+    pairs, labels = read_release(list(job.inputs.values()), **job.settings)
+    job.write(pairs=pairs, pair_labels=labels)
