@@ -1,4 +1,4 @@
-"""Write docs/config.md from the config's own definitions: python docs/generate.py"""
+"""Write the config and table references from their definitions: python docs/generate.py"""
 
 import json
 from collections.abc import Iterator
@@ -12,8 +12,11 @@ from harmspectrum.config.models import ChatModel
 from harmspectrum.config.root import Config
 from harmspectrum.config.studies import StudyConfig
 from harmspectrum.config.study import RatedStudy
+from harmspectrum.tables import layout
+from harmspectrum.tables.catalogue.columns import Column
+from harmspectrum.tables.parquet import FORMAT_VERSION
 
-INTRODUCTION = """\
+CONFIG = """\
 <!-- Written by docs/generate.py from src/harmspectrum/config/. -->
 # Config
 
@@ -25,6 +28,16 @@ snakemake --cores 8 --configfile config/examples/own_seeds.yaml
 
 The second file's mappings merge with the first's, so it needs only the keys that differ. Paths
 start from the working directory. An unknown key is an error.
+"""
+
+TABLES = """\
+<!-- Written by docs/generate.py from src/harmspectrum/tables/catalogue/. -->
+# Tables
+
+Results are Parquet files under `results/<study>/`, in format version {version}. Ids are text. Each
+file is checked against its columns here when it is written, and records its settings, seed, code
+digest and input checksums. A *share* lies from 0 to 1. A table that comes from a simulation has a
+further column, `simulated`; in `raters`, `kind` says so.
 """
 
 
@@ -41,7 +54,7 @@ def rows(model: type[BaseModel], prefix: str = "") -> Iterator[str]:
         yield f"| `{prefix}{name}` | {default} | {' '.join(field.description.split())} |"
 
 
-def page() -> str:
+def config_page() -> str:
     shared = set(rows(RatedStudy))
     parts = {
         "Top level": list(rows(Config)),
@@ -53,8 +66,35 @@ def page() -> str:
         parts[f"A study with `source: {source}`"] = [r for r in rows(model) if r not in shared]
     head = "| Key | Default | Meaning |\n|---|---|---|"
     tables = ["\n".join([f"\n## {title}\n", head, *lines, ""]) for title, lines in parts.items()]
-    return INTRODUCTION + "".join(tables)
+    return CONFIG + "".join(tables)
 
+
+def column_row(name: str, column: Column) -> str:
+    kind = " or ".join(f"`{each}`" for each in column.choices) or column.kind
+    gaps = ", optional" if not column.required else ", or null" if column.nullable else ""
+    return f"| `{name}` | {kind}{gaps} | {column.about} |"
+
+
+def tables_page() -> str:
+    lines = [TABLES.format(version=FORMAT_VERSION)]
+    for part in layout.PARTS:
+        lines += [f"## {part.__doc__.strip().removesuffix('.')}\n"]
+        for name, table in part.TABLES.items():
+            key = f" A row for each {', '.join(f'`{each}`' for each in table.key)}." * bool(
+                table.key
+            )
+            others = f" {table.others}." * bool(table.others)
+            lines += [
+                f"### `{layout.table_path(Path(), name)}`\n",
+                f"{table.about}.{key}{others}\n",
+            ]
+            lines += ["| Column | Holds | Meaning |\n|---|---|---|"]
+            lines += [*(column_row(*each) for each in table.columns.items()), ""]
+    return "\n".join(lines)
+
+
+PAGES = {"config.md": config_page, "tables.md": tables_page}
 
 if __name__ == "__main__":
-    Path(__file__).with_name("config.md").write_text(page(), encoding="utf-8")
+    for file, page in PAGES.items():
+        Path(__file__).with_name(file).write_text(page(), encoding="utf-8")

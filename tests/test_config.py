@@ -49,6 +49,6 @@ def test_a_fault_is_named_with_its_remedy(given, message):
         parse_config(given)
 
 
-def test_the_reference_page_is_current(root):
-    page = runpy.run_path(root / "docs" / "generate.py")["page"]()
-    assert (root / "docs" / "config.md").read_text() == page, "Run: python docs/generate.py"
+def test_the_reference_pages_are_current(root):
+    for file, page in runpy.run_path(root / "docs" / "generate.py")["PAGES"].items():
+        assert (root / "docs" / file).read_text() == page(), "Run: python docs/generate.py"

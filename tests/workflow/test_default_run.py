@@ -92,6 +92,8 @@ def test_every_table_says_how_it_was_made_and_whether_it_is_simulated(project):
         assert record["format_version"] == 1
         assert record["code"]
         assert record["inputs"]
+        declared = layout.TABLES[path.stem]
+        assert declared.others or {*parquet.read(path)} <= {*declared.columns, "simulated"}, path
         assert str(project.folder.parent) not in str(record)
         simulated = "starter" in path.parts and "build" not in path.parts
         assert record["simulated"] == simulated
@@ -105,8 +107,9 @@ def test_the_report_stands_alone_and_opens_with_the_findings(project):
     assert all(
         link.startswith(("#", "data:")) for link in re.findall(r'(?:src|href)="(.*?)"', page)
     )
-    # With no language model there is no sweep over examples to draw.
-    drawn = [path for path in project.results.rglob("*.png") if path.stem != "shot_sweep"]
+    # With no language model there is no sweep over examples to draw, and no persona.
+    blank = ("shot_sweep", "persona_gaps")
+    drawn = [path for path in project.results.rglob("*.png") if path.stem not in blank]
     assert page.count("<img") == len(drawn)
     assert "presence, not sign" in page
     assert not re.search(r">\s*(nan|None|&lt;NA&gt;)\s*<", page)
