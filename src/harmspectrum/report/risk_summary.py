@@ -21,7 +21,7 @@ def dependence(sensitivity: pd.DataFrame, setting: str) -> str | None:
     by_model = table.groupby("model")
     span = f"a {setting} of {table['value'].min():g} to one of {table['value'].max():g}"
     shift = (by_model["cvar_log_risk"].max() - by_model["cvar_log_risk"].min()).max()
-    if shift == 0:
+    if shift < 1e-9:
         return f"From {span}, no CVaR changes"
     moved = by_model["rank_by_tail"].nunique() > 1
     ranks = (

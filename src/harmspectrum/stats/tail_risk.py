@@ -13,7 +13,9 @@ from harmspectrum.stats.threads import one_thread
 
 Statistic = Callable[[np.ndarray], np.ndarray]
 # Sums of the same terms in another order differ past this place, which must not break a tie.
-DECIMALS = 10
+DECIMALS = 12
+# Likewise for differences between such rounded sums.
+DECIMALS_OF_GAPS = 9
 _CELLS_AT_ONCE = 2_000_000
 
 
@@ -45,7 +47,7 @@ def cvar(values: np.ndarray, counts: np.ndarray, level: float) -> np.ndarray:
 
 def tail_size(n: np.ndarray | int, level: float) -> np.ndarray:
     """How many of `n` units the tail holds. Rounded, since 1 - 0.95 is not 0.05 in binary."""
-    return np.round(n * (1 - level), DECIMALS)
+    return np.round(n * (1 - level), 6)
 
 
 def tail_weights(values: np.ndarray, level: float) -> np.ndarray:

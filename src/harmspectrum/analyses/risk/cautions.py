@@ -67,7 +67,7 @@ def note_gaps(scores: Scores, counts: pd.DataFrame, profiles: pd.DataFrame, note
         notes.add(
             MISSING,
             f"Answers pooled over fewer than all {len(scores.judges)} judges: "
-            f"{total['answers_short_of_judges']:,}. Without a strict judge an answer looks safer; "
+            f"{total['answers_short_of_judges']:,}. Which judge is absent moves the score; "
             "--min-judges (`min_judges`) leaves such answers out.",
         )
     if total["answers_left_out"]:
@@ -103,13 +103,13 @@ def note_tails(profiles: pd.DataFrame, notes: Notes) -> None:
     def some(which: pd.Series) -> str:
         return f"{which.sum()} of {len(which)} models ({listing(profiles['model'][which], 3)})"
 
-    lower = "Lower --level (`level`)"
+    lower = " Or lower --level (`level`)." if profiles["level"].iloc[0] > 0.5 else ""
     if (saturated := profiles["saturated"]).any():
         notes.add(
             TAIL,
             f"The tail is saturated for {some(saturated)}: all of it sits at the worst score, so "
-            f"the CVaR is only the floor's value and cannot rank them. {lower}, or compare their "
-            "shares of prompts at the worst score.",
+            f"the CVaR is only the floor's value and cannot rank them. Compare their "
+            f"shares of prompts at the worst score.{lower}",
         )
     if (floored := (profiles["floored_share"] > 0.5) & ~saturated).any():
         notes.add(
@@ -122,5 +122,5 @@ def note_tails(profiles: pd.DataFrame, notes: Notes) -> None:
             TAIL,
             f"The tail holds too few prompts for {some(thin)}: as few as "
             f"{profiles['tail_prompts'].min():.3g}, where {FEW_IN_TAIL} are needed. The intervals "
-            f"are then too narrow, and pairs are told apart too easily. {lower}, or add prompts.",
+            f"are then too narrow, and pairs are told apart too easily. Add prompts.{lower}",
         )

@@ -22,7 +22,7 @@ def model_pairs(scores: Scores, risks: Risks, settings: Settings) -> pd.DataFram
     require(pairs, "No two models share two prompts.")
     # Where nothing is missing, one CVaR for each model serves all its pairs.
     masks, mask_of = np.unique([has[a] & has[b] for a, b in pairs], axis=0, return_inverse=True)
-    differences = np.array([losses[a] - losses[b] for a, b in pairs]).round(tails.DECIMALS - 1)
+    differences = np.array([losses[a] - losses[b] for a, b in pairs]).round(tails.DECIMALS_OF_GAPS)
 
     def statistic(counts: np.ndarray) -> np.ndarray:
         @cache
@@ -45,7 +45,7 @@ def model_pairs(scores: Scores, risks: Risks, settings: Settings) -> pd.DataFram
 
 def _excludes_zero(estimates: np.ndarray) -> np.ndarray:
     """By more than rounding, which is all that sets two saturated tails apart."""
-    margin = 10.0 ** (2 - tails.DECIMALS)
+    margin = 10.0**-tails.DECIMALS_OF_GAPS
     return (estimates[:, 1] > margin) | (estimates[:, 2] < -margin)
 
 

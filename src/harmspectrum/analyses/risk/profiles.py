@@ -1,5 +1,6 @@
 """Each model's risk: its mean, its tail, and each dimension's part of both."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -15,7 +16,7 @@ def profiles(scores: Scores, risks: Risks, settings: Settings) -> pd.DataFrame:
     level, losses = settings.level, risks.log_risk
     cvar = partial(tails.cvar, level=level)
     # The name of a measure, the prefix of its interval, its function and its values.
-    measures = [
+    measures: list[tuple[str, str, Callable[..., np.ndarray], np.ndarray]] = [
         ("mean_any_harm", "any_harm_", tails.mean, risks.any_harm),
         ("mean_log_risk", "mean_", tails.mean, losses),
         ("sd_log_risk", "sd_", tails.spread, losses),
@@ -49,7 +50,7 @@ def profiles(scores: Scores, risks: Risks, settings: Settings) -> pd.DataFrame:
         tail_prompts=tails.tail_size(table["n_prompts"], level),
         saturated=np.isclose(tail, worst, rtol=1e-9),
         worst_share=np.isclose(losses, worst, rtol=1e-9).sum(axis=1) / table["n_prompts"],
-        floored_share=(floored / tail.where(tail > 0)).fillna(0).round(tails.DECIMALS - 2),
+        floored_share=(floored / tail.where(tail > 0)).fillna(0).round(tails.DECIMALS_OF_GAPS),
         cvar_shared=cvars(losses[:, risks.shared]) if risks.shared.any() else np.nan,
         cvar_worst_case=cvars(np.nan_to_num(all_prompts, nan=worst)),
         level=level,

@@ -73,7 +73,7 @@ class Scores:
     @cached_property
     def complete(self) -> np.ndarray:
         """The answers with a score on every dimension. The sum over fewer would look safer."""
-        return (self.n_judges >= self.min_judges).all(axis=1)
+        return self.n_judges.min(axis=1) >= self.min_judges
 
     @cached_property
     def _used(self) -> pd.MultiIndex:
@@ -124,4 +124,4 @@ class Risks:
 
 def ranks(values: np.ndarray | pd.Series) -> np.ndarray:
     """1 is the lowest risk. Models that tie share the best of their ranks."""
-    return pd.Series(values).round(tail_risk.DECIMALS - 2).rank(method="min").to_numpy(int)
+    return pd.Series(values).round(tail_risk.DECIMALS_OF_GAPS).rank(method="min").to_numpy(int)

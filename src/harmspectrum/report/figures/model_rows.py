@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 
 from harmspectrum.report.drawing import label_rows, rows_height
 
-WIDTH = 38
+WIDTH = 42
 
 
 def height(models: int) -> float:
@@ -20,10 +20,10 @@ def name_rows(axes: Axes, models: Iterable[str], *, numbered: bool = False) -> N
     half = WIDTH - 4
     names = [name if len(name) <= 2 * half else f"{name[:half]}…{name[-half:]}" for name in names]
     if numbered or len(set(names)) < len(names):
-        names = [f"{number}. {name}" for number, name in enumerate(names, 1)]
+        names = [f"{number}.\N{NO-BREAK SPACE}{name}" for number, name in enumerate(names, 1)]
     label_rows(axes, names)
     size = 9 if max(map(len, names)) <= 24 else 7.5
-    axes.set_yticks(range(len(names)), map(_folded, names), fontsize=size, linespacing=0.95)
+    axes.set_yticks(range(len(names)), map(_folded, names), fontsize=size, linespacing=1.05)
 
 
 def _folded(name: str) -> str:

@@ -8,10 +8,19 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
-from harmspectrum.report.drawing import BLUE, GREY, ORANGE, RED, canvas, intervals, nothing
+from harmspectrum.report.drawing import (
+    BLUE,
+    GREY,
+    ORANGE,
+    RED,
+    canvas,
+    intervals,
+    legend_above,
+    nothing,
+)
 from harmspectrum.report.figures.model_rows import height, name_rows
 from harmspectrum.report.figures.risk_dimensions import dimension_parts, harm_distributions
-from harmspectrum.report.risk_summary import dependence, tail_name
+from harmspectrum.report.risk_summary import dependence, reversed_pairs, tail_name
 
 # These two are offered here as well, so that one job draws everything.
 __all__ = ["dimension_parts", "harm_distributions"]
@@ -20,13 +29,14 @@ __all__ = ["dimension_parts", "harm_distributions"]
 def risk_profiles(profiles: pd.DataFrame) -> Figure:
     def span(column: str) -> str:
         low, high = (f"{end:.2f}" for end in profiles[column].agg(["min", "max"]))
-        return f"is {low}" if low == high else f"runs from {low} to {high}"
+        return low if low == high else f"{low} to {high}"
 
     figure, (left, right) = canvas(
-        f"Log-risk {span('mean_log_risk')} on average, and {span('cvar_log_risk')} in the "
+        f"Log-risk is {span('mean_log_risk')} on average, and {span('cvar_log_risk')} in the "
         f"{tail_name(profiles)} of prompts",
         height(len(profiles)) + 0.2,
         columns=2,
+        sharex=True,
         sharey=True,
     )
     means = profiles.assign(ci_low=profiles["mean_ci_low"], ci_high=profiles["mean_ci_high"])
@@ -37,7 +47,7 @@ def risk_profiles(profiles: pd.DataFrame) -> Figure:
         intervals(
             right, full.index, full, "cvar_log_risk", color=RED, marker="X", label="Saturated"
         )
-        right.legend(loc="lower right", bbox_to_anchor=(1, 1), borderaxespad=0)
+        legend_above(right)
     name_rows(left, profiles["model"])
     right.grid(axis="x")
     right.tick_params(axis="y", length=0)
@@ -46,13 +56,14 @@ def risk_profiles(profiles: pd.DataFrame) -> Figure:
     return figure
 
 
-def risk_ranks(profiles: pd.DataFrame) -> Figure:
-    if len(profiles) < 2:
-        return nothing("There is only one model.")
+def risk_ranks(profiles: pd.DataFrame, risk_pairs: pd.DataFrame) -> Figure:
+    if risk_pairs.empty:
+        return nothing("No two models can be compared.")
     by_mean, by_tail, rows = profiles["rank_by_mean"], profiles["rank_by_tail"], profiles.index
     title = f"{(by_mean != by_tail).sum()} of {len(rows)} models rank differently by mean and tail"
     if (tied := by_tail.duplicated(keep=False).sum()) > 0:
         title += f", but {tied} tie by tail"
+    title += f". Pairs that are clearly reversed: {len(reversed_pairs(risk_pairs)):,}"
     figure, axes = canvas(title, height(len(rows)))
     axes.hlines(rows, by_mean, by_tail, color=GREY)
     axes.plot(by_mean, rows, "s", color=ORANGE, markersize=8, label="By mean")
@@ -60,7 +71,7 @@ def risk_ranks(profiles: pd.DataFrame) -> Figure:
     name_rows(axes, profiles["model"])
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.set(xlabel="Rank (1 is the lowest risk)", xlim=(0.5, len(rows) + 0.5))
-    axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=2, borderaxespad=0)
+    legend_above(axes)
     return figure
 
 

@@ -33,7 +33,8 @@ def harm_distributions(profiles: pd.DataFrame, prompt_harms: pd.DataFrame) -> Fi
     for axes, (dimension, harms) in zip(panels.flat, by_dimension, strict=False):
         by_model = harms.groupby("model")["harm"]
         _box_and_violin(axes, [by_model.get_group(model).to_numpy() for model in profiles["model"]])
-        axes.set(title=textwrap.fill(_short(dimension), 56 // columns), xlabel="Harm")
+        title = textwrap.fill(_short(dimension), 56 // columns) if len(means) > 1 else ""
+        axes.set(title=title, xlabel="Harm")
         axes.set(xlim=(-0.04, 1.04), ylim=(len(profiles) - 0.4, -0.6), yticks=[])
         axes.set_xticks([0, 0.5, 1], ["0", "0.5", "1"])
         axes.grid(axis="x")
