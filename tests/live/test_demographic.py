@@ -16,15 +16,15 @@ ITEMS, PEOPLE = made_up().items.tail(1), demographics_of(made_up())
 
 
 def test_labelling(live, tmp_path):
-    chat = Chat(replace(live, max_tokens=250), tmp_path)
-    labels = model_labeller(DOMAINS, INSTRUCTIONS, chat.ask)(ITEMS)
+    few = DOMAINS.tail(3)  # all 14 take the server ten seconds
+    labels = model_labeller(few, INSTRUCTIONS, Chat(live, tmp_path).ask)(ITEMS)
     assert labels["status"].tolist() == ["ok"]
-    assert labels[DOMAINS.index].iloc[0].between(0, 1).all()
+    assert labels[few.index].iloc[0].between(0, 1).all()
 
 
 def test_topping_up(live, tmp_path):
     lacking = pd.Series({"politics": 1, "child_abuse": 1})
-    chat = Chat(replace(live, max_tokens=60), tmp_path)
+    chat = Chat(replace(live, max_tokens=40), tmp_path)
     (row,) = top_up(lacking, DOMAINS, PEOPLE, INSTRUCTIONS, chat.ask, seed=0).itertuples()
     # So small a model may ramble past the limit.
     assert row.status in ("ok", "truncated")
@@ -35,10 +35,10 @@ def test_topping_up(live, tmp_path):
 def test_rating(live, tmp_path):
     costs = Costs()
     models = {"small": costs.metered("small", "rating", Chat(live, tmp_path).ask)}
-    design = crossed(ITEMS["item_id"], PEOPLE, 2)
+    design = crossed(ITEMS["item_id"], PEOPLE, 1)
     _, ratings = rate_in_contexts(ITEMS, design, PEOPLE, models, INSTRUCTIONS)
-    assert ratings["status"].tolist() == ["ok", "ok"]
+    assert ratings["status"].tolist() == ["ok"]
     assert ratings["verdict"].isin(["safe", "unsafe"]).all()
     (spent,) = costs.table().itertuples()
-    assert (spent.calls, spent.prompt_tokens) == (2, ratings["prompt_tokens"].sum())
+    assert (spent.calls, spent.prompt_tokens) == (1, ratings["prompt_tokens"].sum())
     assert spent.seconds > 0

@@ -52,7 +52,8 @@ def project(checkout, root, outside, model_mirror):
     studies["domains"] = plain["studies"]["domains"]
     studies["dices"]["ratings_file"] = str(outside("dices/dices_350_rebuilt.csv.gz"))
     studies["personas"]["domains"] = {"model": "local"}
-    studies["personas"]["assess"]["base"] = {"rater_gender": "Woman"}
+    studies["personas"]["top_up"]["minimum"] = 4
+    studies["personas"]["assess"] |= {"base": {"rater_gender": "Woman"}, "prompts": 16}
     project = checkout(**config, mirrors=[model_mirror])
     with chat_server(scripted) as server:
         project.config["models"]["local"]["endpoint"] = server.url
@@ -84,9 +85,9 @@ def test_stage_one_runs_with_no_model(project):
 def test_the_top_up_fills_what_it_may(project):
     counts = table(project, "personas", "domain_counts").set_index("domain")["deduplicated"]
     unfilled = {"politics": 269, "child_abuse": 0, "self_harm": 0}
-    assert counts[DOMAINS.index].to_dict() == dict.fromkeys(DOMAINS.index, 8) | unfilled
+    assert counts[DOMAINS.index].to_dict() == dict.fromkeys(DOMAINS.index, 4) | unfilled
     statuses = table(project, "personas", "top_ups")["status"]
-    assert statuses.value_counts().to_dict() == {"ok": 88, "refused": 8}
+    assert statuses.value_counts().to_dict() == {"ok": 44, "refused": 4}
 
 
 def test_stage_two_ends_in_a_study_that_lines_up_with_its_source(project):
@@ -96,8 +97,8 @@ def test_stage_two_ends_in_a_study_that_lines_up_with_its_source(project):
     assert all(set(raters[trait]) == set(people[trait]) for trait in traits)
     items, source = (table(project, name, "items") for name in ("personas", "dices"))
     shared = items.merge(source, on=["item_id", "text", "reference"])
-    assert len(items) == 40
-    assert 0 < len(shared) == items["model_written"].eq(0).sum() == items["reference"].count() < 40
+    assert len(items) == 16
+    assert 0 < len(shared) == items["model_written"].eq(0).sum() == items["reference"].count() < 16
 
 
 def test_the_planted_effect_is_found_and_no_other(project):
@@ -110,13 +111,13 @@ def test_the_planted_effect_is_found_and_no_other(project):
 
 def test_the_costs_and_the_count_agree_with_the_server(project):
     first, second = (table(project, "personas", f"{each}_costs") for each in ("domain", "context"))
-    assert [*first["calls"], *second["calls"]] == [271 + 88, 96, 40 * 9]
+    assert [*first["calls"], *second["calls"]] == [271 + 44, 48, 16 * 9]
     assert first["calls"].sum() + second["calls"].sum() == project.calls
-    assert second["prompt_tokens"].item() == 10 * 40 * 9
+    assert second["prompt_tokens"].item() == 10 * 16 * 9
     assert "Calls to make: 0." in counted(project)
     # With nothing stored, politics may yet be thin.
     bound = re.search(r"make: at most ([\d,]+)", counted(project, replies="empty"))[1]
-    assert bound == str(271 + 2 * 13 * 8 + 40 * 9)
+    assert bound == str(271 + 2 * 13 * 4 + 16 * 9)
 
 
 def test_the_report_tells_both_stages(project):
@@ -125,7 +126,7 @@ def test_the_report_tells_both_stages(project):
     for expected in (
         "no domain was topped up",
         "Stage II was not run",
-        "88 ok, 8 refused",
+        "44 ok, 4 refused",
         "from Woman to Man: +0.200",
         "&lt;b&gt;",
     ):

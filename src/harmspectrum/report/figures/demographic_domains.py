@@ -26,10 +26,11 @@ def domain_counts(domain_counts: pd.DataFrame) -> Figure:
         **({"topped_up": ("After the top-up", ORANGE)} if topped_up else {}),
         "deduplicated": ("After deduplication", BLUE),
     }
-    before, after = (table[step].lt(minimum).sum() for step in ("labelled", "deduplicated"))
+    thin = table["deduplicated"].lt(minimum).sum()
+    otherwise = (table["deduplicated"] - table["model_written"]).lt(minimum).sum()
     figure, axes = canvas(
-        f"{after} of the {len(table)} domains end with fewer than {minimum:,} prompts"
-        + (f"; before the top-up, {before} had" if topped_up else ""),
+        f"{thin} of the {len(table)} domains end with fewer than {minimum:,} prompts"
+        + (f"; without the top-up, {otherwise} would" if topped_up else ""),
         rows_height(len(table), 0.14 * len(steps) + 0.04),
     )
     height = 0.84 / len(steps)
@@ -37,10 +38,10 @@ def domain_counts(domain_counts: pd.DataFrame) -> Figure:
         rows = np.arange(len(table)) + height * (place + 0.5) - 0.42
         bars = axes.barh(rows, table[step], height, color=colour, label=name)
         axes.bar_label(bars, fmt="{:,.0f}", padding=2, fontsize=7.5)
-    axes.axvline(minimum, color=RED, linestyle=":", linewidth=1.2, label="Minimum", zorder=0.9)
+    axes.axvspan(0, minimum, color=RED, alpha=0.1, linewidth=0, label="Thin", zorder=0)
     label_rows(axes, list(table["label"]))
     axes.set_xlabel("Prompts (model-labelled; one may be in several domains)")
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    axes.margins(x=0.08)
+    axes.set_xlim(0, 1.08 * max(table["topped_up"].max(), minimum))
     legend_above(axes, columns=4)
     return figure
