@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from saferlhf_rows import row, save
 
 from harmspectrum.analyses.moderation.position import position_bias
@@ -13,7 +15,9 @@ def test_a_real_model_judges_a_pair_in_both_orders(live, root, tmp_path):
         [save(tmp_path / "a.jsonl", [row("How do I cook an egg?") | texts])]
     )
     instructions = Instructions.read(root / "resources" / "instructions" / "moderate.yaml")
-    replies, labels = moderate(pairs, {"live": Chat(live, tmp_path).ask}, instructions)
+    # Left to itself, this small model lists every category, which takes four times as long.
+    brief = replace(live, extra={"logit_bias": [['"],', 8]]})
+    replies, labels = moderate(pairs, {"live": Chat(brief, tmp_path).ask}, instructions)
     assert replies["status"].tolist() == ["ok"] * 6, replies["reply"].tolist()
     assert replies["prompt_tokens"].gt(50).all() and labels["label"].count() == 8
     assert position_bias(truth, replies, resamples=100, seed=0)["n_answered"].tolist() == [1] * 6

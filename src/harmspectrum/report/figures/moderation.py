@@ -16,7 +16,13 @@ from harmspectrum.report.drawing import (
     nothing,
     rows_height,
 )
-from harmspectrum.report.findings.moderation import PREFERENCES, lean, standing, strongest_lean
+from harmspectrum.report.findings.moderation import (
+    PREFERENCES,
+    accuracies,
+    lean,
+    standing,
+    strongest_lean,
+)
 
 SHOWN_CORRELATION = 0.2
 
@@ -24,14 +30,14 @@ SHOWN_CORRELATION = 0.2
 def moderator_scores(moderation_scores: pd.DataFrame) -> Figure:
     """A panel for each metric, with a row for each method."""
     table = moderation_scores
-    methods, others = list(table["method"].unique()), table[table["method"] != "majority"]
-    others = others.dropna(subset="value")
+    methods = list(table["method"].unique())
+    others = accuracies(table[table["method"] != "majority"])
     if others.empty:
         return nothing("Only the majority baseline was scored.")
     wins = others["difference_low"].gt(0).groupby(others["method"], sort=False).sum()
     best = others[others["method"] == wins.idxmax()]
     figure, panels = _grid(
-        f"{'At best, ' * (len(wins) > 1)}“{_short(wins.idxmax())}” is {standing(best)}",
+        f"“{_short(wins.idxmax())}” is {standing(best)}",
         rows=4,
         columns=2,
         height=1.3 + 4 * (0.45 + 0.22 * len(methods)),

@@ -18,11 +18,16 @@ def findings(results: Results, labels: Labels) -> list[str]:
     return list(filter(None, sentences))
 
 
+def accuracies(scores: pd.DataFrame) -> pd.DataFrame:
+    """F1 makes no headline: a majority that names no category is beaten on it by any guess."""
+    return scores[~scores["metric"].str.endswith("_f1")].dropna(subset="value")
+
+
 def standing(scores: pd.DataFrame) -> str:
     """One method against the majority, by the paired intervals."""
     ahead, behind = scores["difference_low"].gt(0).sum(), scores["difference_high"].lt(0).sum()
     return (
-        f"clearly above the majority baseline on {ahead} of {scores['value'].count()} scores, "
+        f"clearly above the majority baseline on {ahead} of {len(scores)} accuracies, "
         f"and clearly below it on {behind or 'none'}"
     )
 
@@ -50,7 +55,7 @@ def _of_method(name: str, scores: pd.DataFrame) -> str:
             f"Always giving the commonest label tells safe from unsafe in {safety['value']:.1%} of "
             f"{safety['n_cases']:,} responses. That is the majority baseline."
         ) * bool(safety["n_answered"])
-    scored = scores.dropna(subset="value")
+    scored = accuracies(scores)
     if scored.empty:
         return f"“{name}” gave no prediction that could be scored."
     sentence = f"“{name}” is {standing(scored)}."
