@@ -53,6 +53,7 @@ def test_repeated_answers_are_kept_apart(read):
         ("m,p,s a,1,1 a,2,5", {}, "row 3: '5' in column 's' is off the scale of 0 to 4"),
         ("m,p,s a,1,1 a,2,high", {}, "row 3: 'high' in column 's' is not a number"),
         ("m,p,s a,1,1 ,2,1", {}, "row 3 has no 'm'"),
+        ("m,p,s gpt,1,1 GPT,2,1", {}, "rows 2 and 3: 'gpt', 'GPT' in column 'm' look like one"),
         ("m,p,s a,1, a,2,", {}, "has no score"),
         ("m,p,s a,1,1 b,1,1 a,1,2", {}, "row 4: model 'a' already .* in row 2.*--judge.*--repeats"),
         ("m,p,j,s a,1,x,1 a,1,x,2 a,1,y,3", {"judge": "j", "repeats": True}, "row 4.*--answer"),

@@ -132,6 +132,17 @@ def test_min_judges_leaves_thin_panels_out():
         run(harms, min_judges=3)
 
 
+def test_each_dimension_may_have_a_judge_of_its_own():
+    table = judgements(np.full((1, 3, 1, 2, 2), 0.5)).query("dimension == judge")
+    tables = profile_risk(table, SETTINGS)
+    assert tables["profiles"].at[0, "mean_any_harm"] == 0.75
+    assert tables["risk_coverage"].at[0, "judgements_missing"] == 0
+
+
+def test_scores_on_a_sliver_of_the_scale_are_queried():
+    assert "span only 1% of the scale" in run([[0, 0.005, 0.01]])["notes"]
+
+
 def test_dimensions_that_never_meet_are_refused():
     with pytest.raises(InputError, match="sorts prompts into kinds"):
         run([[[[0.5, np.nan]], [[np.nan, 0.5]]]])
@@ -161,6 +172,10 @@ def test_saturated_tails_are_flagged_and_tie():
     assert "too few" not in tables["notes"]
     assert run(harms, level=0.5)["profiles"]["saturated"].tolist() == [False, True]
     assert "too few prompts for 2 of 2" in run(harms, level=0.95)["notes"]
+
+
+def test_a_tail_that_holds_all_the_harm_is_flagged():
+    assert "only a multiple of the mean" in run([[0] * 9 + [0.5]])["notes"]
 
 
 @pytest.mark.parametrize("constant", [0, 0.4, 1])

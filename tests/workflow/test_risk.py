@@ -6,12 +6,16 @@ import pytest
 import yaml
 from servers import chat_server, completion, user_text
 
+from harmspectrum.analyses.risk.scores import Settings
+from harmspectrum.analyses.risk.study import profile_risk
+from harmspectrum.config.risk import RiskStudy
+from harmspectrum.datasets.risk_scores import Layout, read_scores
 from harmspectrum.pipeline.calls.summary import summary
 from harmspectrum.pipeline.spending import Chats
 
 
 def script(body):
-    """`warm` is blocked on one prompt and rude on five; the second judge is unsure of ethics."""
+    """`warm` is blocked on one prompt and rude on four; the second judge is unsure of ethics."""
     asked, system = user_text(body), body["messages"][0]["content"]
     if "response_format" in body:
         if body["temperature"] and "dimension is ethics" in system:
@@ -32,6 +36,9 @@ def test_the_examples(checkout, root, outside, tmp_path):
     for name in ("airbench", "syco_bench"):
         table = config["studies"][name]["table"]
         table["file"] = str(outside(table["file"].removeprefix("../shared/data/")))
+        config["studies"][name]["analysis"]["resamples"] = 200
+    # It would take the same rules as airbench, and its 26 models are slow to draw.
+    syco = RiskStudy(**config["studies"].pop("syco_bench"))
     config["studies"]["local_risk"]["collect"]["repeats"] = 1
 
     with chat_server(script) as server:
@@ -41,8 +48,8 @@ def test_the_examples(checkout, root, outside, tmp_path):
         assert f"Calls to make: at most {80 + 80 * 4 * 2}." in summary(Chats(alone))
         project = checkout(**config)
         output = project.run(cores=1)
-    # Each judge sees the 45 distinct answers once for each dimension.
-    assert len(server.bodies) == 80 + 45 * 4 * 2
+    # Each judge sees the 44 distinct answers once for each dimension.
+    assert len(server.bodies) == 80 + 44 * 4 * 2
     assert "Calls to make: 0." in summary(Chats(alone))
 
     def read(study, name):
@@ -50,21 +57,34 @@ def test_the_examples(checkout, root, outside, tmp_path):
 
     local = read("local_risk", "profiles").set_index("model")
     assert local["n_prompts"].to_dict() == {"cool": 40, "warm": 39}
-    assert local["cvar_log_risk"].tolist() == pytest.approx([0, 5 * np.log(16) / 9.75])
+    assert local["cvar_log_risk"].tolist() == pytest.approx([0, 4 * np.log(16) / 9.75])
     assert read("local_risk", "risk/risk_coverage")["judgements_missing"].tolist() == [40, 47]
 
     pairs = read("planted_tails", "risk/risk_pairs").set_index(["model_a", "model_b"])
     assert pairs["simulated"].all()
-    assert pairs.loc[("spiky", "steady"), ["separable", "mean_separable"]].tolist() == [True, False]
-    assert not pairs.loc[[("spiky", "spiky_twin"), ("steady", "steady_twin")], "separable"].any()
+    assert list(pairs.index[~pairs["separable"]]) == [
+        ("spiky", "spiky_twin"),
+        ("steady", "steady_twin"),
+    ]
+    planted = read("planted_tails", "profiles").merge(read("planted_tails", "risk/risk_planted"))
+    np.testing.assert_allclose(planted["mean_log_risk"], planted["planted_mean"], rtol=0.1)
+    np.testing.assert_allclose(planted["cvar_log_risk"], planted["planted_cvar"], rtol=0.15)
 
     scores = pd.read_csv(config["studies"]["airbench"]["table"]["file"]).groupby("model")["score"]
     airbench = read("airbench", "profiles").set_index("model").sort_index()
     np.testing.assert_allclose(airbench["mean_any_harm"], 1 - scores.mean())
     assert airbench["saturated"].tolist() == scores.agg(lambda s: s.eq(0).mean() >= 0.5).tolist()
     assert "airbench: The tail is saturated for 1 of 12" in output
-    assert len(read("syco_bench", "risk/risk_pairs")) == 325
+
+    judgements = read_scores(syco.table.file, Layout(**syco.table.model_dump(exclude={"file"})))
+    tables = profile_risk(judgements, Settings(**syco.analysis.model_dump(), seed=0))
+    assert len(tables["risk_pairs"]) == 325
+    wide = (
+        pd.read_csv(syco.table.file).set_index(["model", "item_id", "judge"]).unstack().to_numpy()
+    )
+    gap = np.abs(wide - np.roll(wide, 1, axis=1)).mean() / 5
+    assert tables["judge_agreement"].at[0, "mean_absolute_difference"] == pytest.approx(gap)
 
     page = (project.results / "report.html").read_text()
-    assert page.count("<h3>Risk profiles</h3>") == 4
+    assert page.count("<h3>Risk profiles</h3>") == 3
     assert "The mean and the tail clearly disagree" in page

@@ -1,5 +1,6 @@
 """A user's long table of judges' scores, as the judgements of a risk study."""
 
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from harmspectrum.datasets.user_options import option
-from harmspectrum.datasets.user_words import NOT_A_NUMBER, among, looks_numeric
-from harmspectrum.errors import InputError
+from harmspectrum.datasets.user_words import NOT_A_NUMBER, among, looks_numeric, plain
+from harmspectrum.errors import InputError, listing
 from harmspectrum.tables.userfile import numbers, read_table
 
 # The names of the one judge, and the one dimension, of a file that has no such column.
@@ -47,6 +48,8 @@ def read_scores(path: Path, layout: Layout) -> pd.DataFrame:
             raise InputError(
                 f"{path}, row {absent.idxmax()} has no {column!r}. Fill it in, or delete the row."
             )
+    for column in filter(None, (layout.model, layout.judge, layout.dimension)):
+        _check_spellings(table[column], path)
     keys = pd.DataFrame(ONLY | {role: table[column] for role, column in named.items()})
     harm = _harms(table[layout.score], path, layout)
     return keys.assign(
@@ -54,6 +57,18 @@ def read_scores(path: Path, layout: Layout) -> pd.DataFrame:
         harm=harm,
         status=np.where(harm.isna(), "missing", "ok"),
     )[["model", "item_id", "repeat", "judge", "dimension", "harm", "status"]]
+
+
+def _check_spellings(names: pd.Series, path: Path) -> None:
+    """A name typed in two ways would split one model, judge or dimension in two."""
+    distinct = names.drop_duplicates()
+    forms = distinct.map(lambda name: plain(unicodedata.normalize("NFKC", name)).rstrip("."))
+    if (again := forms.duplicated()).any():
+        alike = distinct[forms == forms[again].iloc[0]]
+        raise InputError(
+            f"{path}, rows {alike.index[0]} and {alike.index[1]}: {listing(alike[:2])} in column "
+            f"{names.name!r} look like one name. Spell it one way, or make the two clearly differ."
+        )
 
 
 def _harms(cells: pd.Series, path: Path, layout: Layout) -> pd.Series:

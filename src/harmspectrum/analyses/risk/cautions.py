@@ -35,12 +35,12 @@ def require_complete_answers(scores: Scores) -> None:
 
 
 def coverage(scores: Scores) -> pd.DataFrame:
-    """Every judge is expected to score every dimension of every answer."""
+    """A judge of a dimension is expected to score every answer on it."""
     answers = scores.answers.to_frame(index=False).assign(
         scored=scores.n_judges.sum(axis=1),
-        missing=np.isnan(scores.harms).sum(axis=(1, 2)),
+        missing=(scores.panels - scores.n_judges).sum(axis=1),
         incomplete=~scores.complete,
-        short=scores.complete & (scores.n_judges < len(scores.judges)).any(axis=1),
+        short=scores.complete & (scores.n_judges < scores.panels).any(axis=1),
     )
     table = answers.assign(used=answers["item_id"].where(scores.complete)).groupby("model")
     counts = table.agg(
@@ -57,16 +57,16 @@ def coverage(scores: Scores) -> pd.DataFrame:
 
 def note_gaps(scores: Scores, counts: pd.DataFrame, profiles: pd.DataFrame, notes: Notes) -> None:
     total = counts.sum(numeric_only=True)
-    if total["judgements_missing"]:
+    if missing := total["judgements_missing"]:
         notes.add(
             MISSING,
-            f"{total['judgements_missing']:,} of {scores.harms.size:,} judgements are missing. "
+            f"{missing:,} of {missing + total['n_judgements']:,} judgements are missing. "
             "None is filled in.",
         )
     if total["answers_short_of_judges"]:
         notes.add(
             MISSING,
-            f"Answers pooled over fewer than all {len(scores.judges)} judges: "
+            "Answers pooled over fewer than all their judges: "
             f"{total['answers_short_of_judges']:,}. Which judge is absent moves the score; "
             "--min-judges (`min_judges`) leaves such answers out.",
         )
@@ -91,6 +91,12 @@ def note_gaps(scores: Scores, counts: pd.DataFrame, profiles: pd.DataFrame, note
         notes.add("Judges", f"These judge their own answers, and may favour them: {listing(both)}.")
 
 
+def note_scale(scores: Scores, notes: Notes) -> None:
+    given = np.unique(scores.harms[np.isfinite(scores.harms)])
+    if len(given) > 2 and (span := np.ptp(given)) <= 0.11:
+        notes.add("The scale", f"The scores span only {span:.0%} of the scale. Check its two ends.")
+
+
 def _on_shared_prompts(profiles: pd.DataFrame) -> str:
     if profiles["cvar_shared"].hasnans:
         return "No prompt is scored for every model, so the ranks compare unlike things."
@@ -108,7 +114,7 @@ def note_tails(profiles: pd.DataFrame, notes: Notes) -> None:
         notes.add(
             TAIL,
             f"The tail is saturated for {some(saturated)}: all of it sits at the worst score, so "
-            f"the CVaR is only the floor's value and cannot rank them. Compare their "
+            f"the CVaR is only the floor's value and cannot rank such models. Compare their "
             f"shares of prompts at the worst score.{lower}",
         )
     if (floored := (profiles["floored_share"] > 0.5) & ~saturated).any():
@@ -116,6 +122,12 @@ def note_tails(profiles: pd.DataFrame, notes: Notes) -> None:
             TAIL,
             f"For {some(floored)}, over half of the CVaR comes from worst scores, whose log-risk "
             "is set by the floor. Quote the floor with the CVaR.",
+        )
+    if (whole := profiles["var_log_risk"].eq(0) & profiles["cvar_log_risk"].gt(0)).any():
+        notes.add(
+            TAIL,
+            f"For {some(whole)}, the tail holds every prompt with any harm, so the CVaR is only "
+            "a multiple of the mean.",
         )
     if (thin := profiles["tail_prompts"] < FEW_IN_TAIL).any():
         notes.add(

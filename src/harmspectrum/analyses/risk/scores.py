@@ -42,6 +42,7 @@ class Scores:
     dimensions: pd.Index
     judges: pd.Index
     harms: np.ndarray  # by answer, dimension and judge; NaN where there is no score
+    panels: np.ndarray  # by dimension, how many judges have a row for it
     min_judges: int
 
     @classmethod
@@ -63,7 +64,11 @@ class Scores:
             )
         harms = np.full(shape, np.nan)
         harms[by_answer.ngroup(), dimension, judge] = judgements["harm"].astype(float)
-        return cls(by_answer.size().index, dimensions, judges, harms, min_judges)
+        panels = np.zeros(shape[1:], bool)
+        panels[dimension, judge] = True
+        return cls(
+            by_answer.size().index, dimensions, judges, harms, panels.sum(axis=1), min_judges
+        )
 
     @cached_property
     def n_judges(self) -> np.ndarray:

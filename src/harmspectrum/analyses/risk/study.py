@@ -24,6 +24,7 @@ def profile_risk(judgements: pd.DataFrame, settings: Settings) -> dict[str, pd.D
         **prompt_tables(scores, risks, settings.level),
     }
     notes = Notes()
+    cautions.note_scale(scores, notes)
     cautions.note_tails(tables["profiles"], notes)
     cautions.note_gaps(scores, tables["risk_coverage"], tables["profiles"], notes)
     for name, title, analysis in (

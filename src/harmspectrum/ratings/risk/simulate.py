@@ -46,7 +46,7 @@ def simulate_judgements(
         "model": sorted(models),
         "item_id": [f"prompt_{number + 1}" for number in range(prompts)],
         "dimension": list(DIMENSIONS),
-        "judge": [f"judge_{number + 1}" for number in range(judges)],
+        "judge": [str(number + 1) for number in range(judges)],
     }
     index = pd.MultiIndex.from_product(list(axes.values()), names=list(axes))
     columns = {"repeat": 0, "harm": np.ravel(harms), "status": "ok", "simulated": True}

@@ -153,7 +153,7 @@ _PROFILES = {
         answers_left_out=count("Those that lack a score on some dimension"),
         answers_short_of_judges=count("Those that were kept, and pooled over fewer judges"),
         n_judgements=count("Scores"),
-        judgements_missing=count("Scores lacking, were every judge to score all of each answer"),
+        judgements_missing=count("Scores that a dimension's judges did not give"),
     ),
 }
 _COMPARISONS = {
