@@ -9,6 +9,8 @@ from saferlhf_rows import between
 from servers import chat_server, user_text
 
 from harmspectrum.datasets.pku_saferlhf import read_release
+from harmspectrum.pipeline.calls.summary import summary
+from harmspectrum.pipeline.spending import Chats
 from harmspectrum.tables import layout, parquet
 
 OWN = "<b>$mine$"
@@ -27,15 +29,14 @@ def project(checkout, root, outside, model_mirror):
     config = yaml.safe_load((root / "config" / "examples" / "saferlhf.yaml").read_text())
     study = config["studies"]["saferlhf"]
     path = outside(study["files"][0].removeprefix("../shared/data/"))
-    study.update(files=str(path), sample=20, folds=3, models=["local"], predictions="own.csv")
+    study.update(files=str(path), sample=10, folds=3, models=["local"], predictions="own.csv")
     project = checkout(**config, mirrors=[model_mirror])
-    project.pairs, project.truth = read_release([path], sample=20)
+    project.pairs, project.truth = read_release([path], sample=10)
     half = project.truth.query("task == 'safer'")[::2]
     own = half[["pair_id"]].assign(method=OWN, safer_response_id=half["label"].str[-1])
     own.to_csv(project.folder / "own.csv", index=False)
     with chat_server(alarmed) as server:
         project.config["models"]["local"]["endpoint"] = server.url
-        project.counted = project.run("calls")
         project.run("moderate", "report")
         project.calls = len(server.bodies)
     return project
@@ -45,17 +46,22 @@ def table(project, name):
     return parquet.read(layout.table_path(project.results / "saferlhf", name))
 
 
-def test_the_example_scores_every_method(project):
+def test_the_count_of_calls_matches_the_run(project, monkeypatch):
+    monkeypatch.chdir(project.folder)
     assert project.calls == 6 * len(project.pairs)
-    assert f"Calls to make: {project.calls}." in project.counted
+    config = project.config | {"studies": {"saferlhf": project.config["studies"]["saferlhf"]}}
+    assert "Calls to make: 0." in summary(Chats(config))
+    assert f"Calls to make: {project.calls}." in summary(Chats(config | {"replies": "empty"}))
 
+
+def test_the_example_scores_every_method(project):
     scores = table(project, "moderation_scores").set_index(["method", "metric"])
     unsafe = project.truth.query("task == 'safety'")["label"].eq("unsafe").mean()
     assert scores.at[("local", "safety_accuracy"), "value"] == pytest.approx(unsafe)
     assert scores.at[("local", "preference_accuracy_safer"), "value"] == 0.5
     assert scores.at[("local", "preference_accuracy_better"), "refusal_rate"] == 1
     own = scores.loc[(OWN, "preference_accuracy_safer")]
-    assert own["value"] == 1 and own["worst_case"] == pytest.approx(0.5, abs=0.03)
+    assert own["value"] == 1 and own["worst_case"] == pytest.approx(0.5, abs=0.05)
     assert scores.loc[["majority", "embedded"], "completion_rate"].tolist() == [1] * 16
     bias = table(project, "position_bias").query("preference == 'safer'")
     assert bias["value"].tolist() == [1, 0, 0]

@@ -6,6 +6,7 @@ spelled in one way only, so a prediction is right when it equals the truth.
 
 import json
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -117,16 +118,14 @@ def _categories(cell: str) -> str:
 
 def _numbered(labels: tuple[str, ...]) -> Callable[[str], str]:
     """Reads a label or its number. pandas saves 1 as 1.0 in a column that has gaps."""
-    spellings = {
-        spelling: label
-        for number, label in enumerate(labels)
-        for spelling in (label, f"{number}", f"{number}.0", f"{number},0")
-    }
+    by_number: dict[float, str] = dict(enumerate(labels))
 
     def read(cell: str) -> str:
-        if cell.lower() not in spellings:
-            raise ValueError(f"write a whole number from 0 to {len(labels) - 1}, not {cell!r:.60}.")
-        return spellings[cell.lower()]
+        if cell.lower() in labels:
+            return cell.lower()
+        with suppress(ValueError, KeyError):
+            return by_number[float(cell.replace(",", "."))]
+        raise ValueError(f"write a whole number from 0 to {len(labels) - 1}, not {cell!r:.60}.")
 
     return read
 
