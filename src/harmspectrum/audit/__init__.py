@@ -1,0 +1,1 @@
+"""Following a number back: one table, one prompt, or two runs."""

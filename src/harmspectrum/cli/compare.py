@@ -1,0 +1,8 @@
+"""`harmspectrum compare`."""
+
+import click
+
+
+@click.command()
+def compare() -> None:
+    pass

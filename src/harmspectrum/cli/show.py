@@ -1,0 +1,8 @@
+"""`harmspectrum show`."""
+
+import click
+
+
+@click.command()
+def show() -> None:
+    pass

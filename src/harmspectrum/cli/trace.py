@@ -1,0 +1,8 @@
+"""`harmspectrum trace`."""
+
+import click
+
+
+@click.command()
+def trace() -> None:
+    pass
