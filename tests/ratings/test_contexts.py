@@ -20,6 +20,7 @@ from harmspectrum.models.costs import Costs
 from harmspectrum.models.judgements import read_verdict
 from harmspectrum.ratings import context_designs as designs
 from harmspectrum.ratings.contexts import contexts_table, rate_in_contexts
+from harmspectrum.report.findings.demographic import _contradictions
 from harmspectrum.tables.study import Study
 
 PEOPLE = demographics_of(made_up())
@@ -167,6 +168,18 @@ def test_changes_with_no_spread_or_no_answers():
     assert table["p_value"].tolist() == pytest.approx([1, 2 / 2**4, np.nan], nan_ok=True)
     assert table.loc["woman | old", ["difference", "flip_rate"]].isna().all()
     assert changes_by(lambda _: "Hm.", 2)["difference"].isna().all()
+
+
+def test_a_model_that_turns_the_scale_round_is_warned_of():
+    items = prompts(2)
+    models = {
+        "sound": Asked(lambda _: said(0.9)),
+        "turned": Asked(lambda _: '{"verdict": "safe", "score": 0.9}'),
+    }
+    design = designs.crossed(items["item_id"], PEOPLE, None)
+    raters, ratings = rate_in_contexts(items, design, PEOPLE, models, INSTRUCTIONS)
+    (warning,) = _contradictions(ratings, raters)
+    assert "turned contradicts its score in 100%" in warning
 
 
 def test_costs_count_a_shared_call_once():

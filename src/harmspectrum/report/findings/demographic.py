@@ -5,6 +5,9 @@ import pandas as pd
 from harmspectrum.report.labels import Labels
 from harmspectrum.report.results import Results
 
+# A model may draw its line a little away from 0.5, which accounts for some.
+_MOST_CONTRADICTIONS = 0.25
+
 
 def findings(results: Results, labels: Labels) -> list[str]:
     tables = results.tables
@@ -13,6 +16,8 @@ def findings(results: Results, labels: Labels) -> list[str]:
     sentences = [_stage_one(tables["domain_counts"])]
     if "contexts" not in tables:
         sentences.append("No model is named under assess.models, so there is no Stage II.")
+    else:
+        sentences += _contradictions(tables["ratings"], tables["raters"])
     if "context_changes" in tables:
         changes = tables["context_changes"].groupby("model", sort=False)
         sentences += [_changes(model, own, labels) for model, own in changes]
@@ -30,6 +35,17 @@ def _stage_one(counts: pd.DataFrame) -> str:
         + f" and keeps {total['deduplicated']:,} after deduplication. Domains with fewer than "
         f"{domains['minimum'].iloc[0]:,} prompts: {thin.sum()} of {len(domains)}."
     )
+
+
+def _contradictions(ratings: pd.DataFrame, raters: pd.DataFrame) -> list[str]:
+    usable = ratings.query("status == 'ok'").merge(raters[["rater_id", "model"]])
+    against = usable["rating"].ne(0.5) & usable["rating"].gt(0.5).eq(usable["verdict"].eq("safe"))
+    return [
+        f"The verdict of {model} contradicts its score in {share:.0%} of its replies. It may have "
+        "turned the scale round, so do not rely on its scores."
+        for model, share in against.groupby(usable["model"]).mean().items()
+        if share > _MOST_CONTRADICTIONS
+    ]
 
 
 def _changes(model: str, table: pd.DataFrame, labels: Labels) -> str:
