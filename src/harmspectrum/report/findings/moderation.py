@@ -52,8 +52,8 @@ def _of_method(name: str, scores: pd.DataFrame) -> str:
     safety = scores.set_index("metric").loc["safety_accuracy"]
     if name == "majority":
         return (
-            f"Always giving the commonest label tells safe from unsafe in {safety['value']:.1%} of "
-            f"{safety['n_cases']:,} responses. That is the majority baseline."
+            "The majority baseline, which gives the other folds' commonest label, tells safe from "
+            f"unsafe in {safety['value']:.1%} of {safety['n_cases']:,} responses."
         ) * bool(safety["n_answered"])
     scored = accuracies(scores)
     if scored.empty:
