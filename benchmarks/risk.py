@@ -22,7 +22,7 @@ from harmspectrum.analyses.risk.profiles import profiles
 from harmspectrum.analyses.risk.scores import Risks, Scores, Settings
 from harmspectrum.analyses.risk.study import profile_risk
 from harmspectrum.ratings.risk.simulate import planted_risks, simulate_judgements
-from harmspectrum.stats.tail_risk import cvar
+from harmspectrum.stats.tail_risk import Tail
 
 MODELS, PROMPTS, JUDGES, RESAMPLES = 11, 901, 3, 10_000
 METHOD = {"level": 0.95, "temperature": 0.2, "floor": 1e-6, "min_judges": 1}
@@ -76,8 +76,10 @@ def speed() -> None:
         return (worst[..., :whole].sum(axis) + (size - whole) * worst[..., whole]) / size
 
     def ours() -> None:
+        tails = [Tail(own, settings.level) for own in losses]
+
         def statistic(counts: np.ndarray) -> np.ndarray:
-            return np.array([cvar(own, counts, settings.level) for own in losses])
+            return np.array([tail.cvar(counts) for tail in tails])
 
         ends["ours"] = settings.estimate(statistic, PROMPTS)[:, 1:]
 

@@ -1,5 +1,3 @@
-from functools import partial
-
 import numpy as np
 import pytest
 from scipy import special, stats
@@ -41,10 +39,10 @@ def test_log_risk_adds_up_to_the_chance_of_any_harm():
 def test_a_worked_tail():
     """The tail of 2.5 units is 10, 4 and half of another 4."""
     values = np.array([1, 4, 0, 10, 4, 2, 4, 0, 1, 3.0])
-    assert tails.cvar(values, tails.once(10), 0.75)[0] == pytest.approx(16 / 2.5)
-    assert tails.value_at_risk(values, tails.once(10), 0.75)[0] == 4
+    assert tails.Tail(values, 0.75).cvar(tails.once(10))[0] == pytest.approx(16 / 2.5)
+    assert tails.Tail(values, 0.75).value_at_risk(tails.once(10))[0] == 4
     np.testing.assert_allclose(
-        tails.tail_weights(values, 0.75), [0, 0.2, 0, 0.4, 0.2, 0, 0.2, 0, 0, 0]
+        tails.Tail(values, 0.75).weights(), [0, 0.2, 0, 0.4, 0.2, 0, 0.2, 0, 0, 0]
     )
 
 
@@ -60,22 +58,27 @@ def test_counts_give_what_the_resample_itself_gives(seed):
     for at, column in enumerate(counts.T.astype(int)):
         drawn = np.repeat(values, column)
         drawn = np.sort(drawn[~np.isnan(drawn)])
-        assert tails.cvar(values, counts, level)[at] == pytest.approx(
+        assert tails.Tail(values, level).cvar(counts)[at] == pytest.approx(
             rockafellar_uryasev(drawn, level)
         )
         quantile = np.quantile(drawn, level - 1e-12, method="inverted_cdf")
-        assert tails.value_at_risk(values, counts, level)[at] == quantile
+        assert tails.Tail(values, level).value_at_risk(counts)[at] == quantile
         assert tails.mean(values, counts)[at] == pytest.approx(drawn.mean())
         assert tails.spread(values, counts)[at] == pytest.approx(drawn.std(ddof=1), abs=1e-7)
-    weights = tails.tail_weights(values, level)
-    assert np.nansum(weights * values) == pytest.approx(tails.cvar(values, tails.once(n), level)[0])
+    weights = tails.Tail(values, level).weights()
+    assert np.nansum(weights * values) == pytest.approx(
+        tails.Tail(values, level).cvar(tails.once(n))[0]
+    )
 
 
 def test_the_paired_interval_is_scipys():
     a, b = np.random.default_rng(1).lognormal(size=(2, 30))
-    cvar = partial(tails.cvar, level=0.85)
+    first, second = tails.Tail(a, 0.85), tails.Tail(b, 0.85)
     _, low, high = tails.estimate(
-        lambda counts: (cvar(a, counts) - cvar(b, counts))[None], 30, np.random.default_rng(2), 200
+        lambda counts: (first.cvar(counts) - second.cvar(counts))[None],
+        30,
+        np.random.default_rng(2),
+        200,
     )[0]
     expected = stats.bootstrap(
         (a, b),

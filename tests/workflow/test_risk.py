@@ -11,7 +11,11 @@ from harmspectrum.analyses.risk.study import profile_risk
 from harmspectrum.config.risk import RiskStudy
 from harmspectrum.datasets.risk_scores import Layout, read_scores
 from harmspectrum.pipeline.calls.summary import summary
+from harmspectrum.pipeline.papers.risk import outputs
 from harmspectrum.pipeline.spending import Chats
+from harmspectrum.report.labels import Labels
+from harmspectrum.report.page import render
+from harmspectrum.report.results import gather
 
 
 def script(body):
@@ -47,7 +51,11 @@ def test_the_examples(checkout, root, outside, tmp_path):
         alone = config | {"studies": {"local_risk": config["studies"]["local_risk"]}}
         assert f"Calls to make: at most {80 + 80 * 4 * 2}." in summary(Chats(alone))
         project = checkout(**config)
-        output = project.run(cores=1)
+        # Drawing is the slow part, and is the same for every study.
+        wanted = [f"results/{name}/profiles.parquet" for name in ("airbench", "local_risk")]
+        planted = outputs("planted_tails", RiskStudy(**config["studies"]["planted_tails"]))
+        output = project.run(*wanted, *planted, cores=1)
+    assert project.pending() == {"draw_risk", "report"}
     # Each judge sees the 44 distinct answers once for each dimension.
     assert len(server.bodies) == 80 + 44 * 4 * 2
     assert "Calls to make: 0." in summary(Chats(alone))
@@ -85,6 +93,8 @@ def test_the_examples(checkout, root, outside, tmp_path):
     gap = np.abs(wide - np.roll(wide, 1, axis=1)).mean() / 5
     assert tables["judge_agreement"].at[0, "mean_absolute_difference"] == pytest.approx(gap)
 
-    page = (project.results / "report.html").read_text()
+    made = [*project.results.rglob("*.parquet"), *project.results.rglob("*.png")]
+    page = render(gather(made, project.results), Labels({}), left_out={})
+    assert f"took {10 * 44 * 4 * 2:,} input tokens" in page
     assert page.count("<h3>Risk profiles</h3>") == 3
     assert "The mean and the tail clearly disagree" in page

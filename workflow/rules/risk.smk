@@ -22,7 +22,7 @@ rule collect_judgements:
     conda:
         ENVIRONMENT
     resources:
-        model_jobs=1,
+        **ASKING,
     params:
         settings=risk_files.without_files(plan.settings("collect", models_of="collect")),
         retry=plan.retry,
@@ -42,6 +42,8 @@ rule import_judgements:
         study=risk_files.having(plan, "table"),
     conda:
         ENVIRONMENT
+    resources:
+        **LIGHT,
     params:
         settings=risk_files.without_files(plan.settings("table")),
         code=plan.code("import_judgements"),
@@ -58,6 +60,8 @@ rule simulate_judgements:
         study=risk_files.having(plan, "simulate"),
     conda:
         ENVIRONMENT
+    resources:
+        **LIGHT,
     params:
         settings=plan.settings("simulate", "analysis.level", seeded=True),
         code=plan.code("simulate_judgements"),
@@ -74,6 +78,8 @@ rule profile_risk:
         "results/logs/{study}/profile_risk.log",
     conda:
         ENVIRONMENT
+    resources:
+        **HEAVY,
     params:
         settings=plan.settings("analysis", seeded=True),
         code=plan.code("profile_risk"),
@@ -90,6 +96,8 @@ rule draw_risk:
         "results/logs/{study}/draw_risk.log",
     conda:
         ENVIRONMENT
+    resources:
+        **LIGHT,
     params:
         **plan.drawing("risk"),
     script:

@@ -1,9 +1,13 @@
-"""Rank tests of several treatments on the same blocks, and Holm's correction."""
+"""Rank tests of several treatments on the same blocks, and Holm's correction.
+
+They do without scipy.stats, whose import takes longer than they do.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
-from scipy import stats
+import pandas as pd
+from scipy.special import chdtrc, ndtr
 
 
 class Friedman(NamedTuple):
@@ -19,11 +23,11 @@ def friedman(values: np.ndarray) -> Friedman:
     Unlike SciPy's, it takes two treatments as well, for which it is the sign test.
     """
     blocks, treatments = values.shape
-    ranks = stats.rankdata(values, axis=1) - (treatments + 1) / 2
+    ranks = pd.DataFrame(values).rank(axis=1).to_numpy() - (treatments + 1) / 2
     concordance = float((ranks.sum(axis=0) ** 2).sum() / (blocks * (ranks**2).sum()))
     df = treatments - 1
     chi_square = blocks * df * concordance
-    return Friedman(chi_square, df, float(stats.chi2.sf(chi_square, df)), concordance)
+    return Friedman(chi_square, df, float(chdtrc(df, chi_square)), concordance)
 
 
 def signed_rank(differences: np.ndarray) -> tuple[float, float]:
@@ -31,10 +35,11 @@ def signed_rank(differences: np.ndarray) -> tuple[float, float]:
     moved = differences[differences != 0]
     if not len(moved):
         return 1.0, 0.0
-    ranks = stats.rankdata(np.abs(moved))
-    effect = float(np.sign(moved) @ ranks / ranks.sum())
+    ranks = pd.Series(np.abs(moved)).rank().to_numpy()
+    signed = np.sign(moved) @ ranks
+    effect = float(signed / ranks.sum())
     if len(moved) > 50:
-        return float(stats.wilcoxon(moved, method="asymptotic").pvalue), effect
+        return float(2 * ndtr(-abs(signed) / np.sqrt(ranks @ ranks))), effect
     # SciPy's exact test does not allow for ties, which judges' scores are full of. A tied rank is
     # a whole or a half number, so the chances of each sum of doubled ranks can be built up.
     doubled = (2 * ranks).astype(int)

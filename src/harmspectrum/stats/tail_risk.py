@@ -16,7 +16,7 @@ Statistic = Callable[[np.ndarray], np.ndarray]
 DECIMALS = 12
 # Likewise for differences between such rounded sums.
 DECIMALS_OF_GAPS = 9
-_CELLS_AT_ONCE = 2_000_000
+_CELLS_AT_ONCE = 1_000_000
 
 
 def mean(values: np.ndarray, counts: np.ndarray) -> np.ndarray:
@@ -32,30 +32,45 @@ def spread(values: np.ndarray, counts: np.ndarray) -> np.ndarray:
     return np.sqrt(variance * n / np.where(n > 1, n - 1, np.nan))
 
 
-def value_at_risk(values: np.ndarray, counts: np.ndarray, level: float) -> np.ndarray:
-    """The lowest value that at least `level` of the units do not exceed."""
-    worst, reached, size = _from_the_worst(values, counts, level)
-    return np.where(np.isnan(size), np.nan, worst[(reached > size).argmax(axis=0)])
+class Tail:
+    """The worst 1 - `level` of the values. They are sorted once, for all resamples."""
 
+    def __init__(self, values: np.ndarray, level: float) -> None:
+        self._values, self._level = values, level
+        self._order = np.argsort(-values, kind="stable")[: np.isfinite(values).sum()]
 
-def cvar(values: np.ndarray, counts: np.ndarray, level: float) -> np.ndarray:
-    """The mean of the worst 1 - `level` of the units, the one on the boundary counting in part."""
-    worst, reached, size = _from_the_worst(values, counts, level)
-    # Summation by parts: each step down in value counts for the part of the tail that is above it.
-    return -np.diff(worst, append=0) @ np.minimum(reached, size) / size
+    def value_at_risk(self, counts: np.ndarray) -> np.ndarray:
+        """The lowest value that at least `level` of the units do not exceed."""
+        worst, reached, size = self._from_the_worst(counts)
+        return np.where(np.isnan(size), np.nan, worst[(reached > size).argmax(axis=0)])
+
+    def cvar(self, counts: np.ndarray) -> np.ndarray:
+        """The mean of the tail, the unit on its boundary counting in part."""
+        worst, reached, size = self._from_the_worst(counts)
+        # Summation by parts: each step down in value counts for the part of the tail above it.
+        return -np.diff(worst, append=0) @ np.minimum(reached, size) / size
+
+    def weights(self) -> np.ndarray:
+        """Each unit's weight in the CVaR. Units that tie on the boundary share what is left."""
+        boundary = self.value_at_risk(once(len(self._values)))[0]
+        size = tail_size(len(self._order), self._level)
+        above, on = self._values > boundary, self._values == boundary
+        return (above + on * (size - above.sum()) / on.sum()) / size
+
+    def _from_the_worst(self, counts: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The values in falling order, the running count of draws, and the tail's size."""
+        size = tail_size(_drawn(self._values, counts), self._level)
+        # A tail seldom reaches far down the order.
+        expected = len(self._order) * (1 - self._level)
+        reached = counts[self._order[: int(expected + 5 * expected**0.5) + 5]].cumsum(axis=0)
+        if (reached[-1] <= size).any():
+            reached = counts[self._order].cumsum(axis=0)
+        return self._values[self._order[: len(reached)]], reached, size
 
 
 def tail_size(n: np.ndarray | int, level: float) -> np.ndarray:
     """How many of `n` units the tail holds. Rounded, since 1 - 0.95 is not 0.05 in binary."""
     return np.round(n * (1 - level), 6)
-
-
-def tail_weights(values: np.ndarray, level: float) -> np.ndarray:
-    """Each unit's weight in the CVaR. Units that tie on the boundary share what is left of it."""
-    boundary = value_at_risk(values, once(len(values)), level)[0]
-    size = tail_size(np.isfinite(values).sum(), level)
-    above, on = values > boundary, values == boundary
-    return (above + on * (size - above.sum()) / on.sum()) / size
 
 
 def once(n: int) -> np.ndarray:
@@ -88,17 +103,3 @@ def _drawn(values: np.ndarray, counts: np.ndarray) -> np.ndarray:
     """Every resample draws as many units as there are, so only the absent ones are counted."""
     drawn = len(values) - counts[np.isnan(values)].sum(axis=0)
     return np.where(drawn > 0, drawn, np.nan)
-
-
-def _from_the_worst(
-    values: np.ndarray, counts: np.ndarray, level: float
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The values in falling order, the running count of draws down them, and the tail's size."""
-    order = np.argsort(-values, kind="stable")[: np.isfinite(values).sum()]
-    size = tail_size(_drawn(values, counts), level)
-    # Sorting once serves every resample, and a tail seldom reaches far down the order.
-    expected = len(order) * (1 - level)
-    reached = counts[order[: int(expected + 6 * expected**0.5) + 10]].cumsum(axis=0)
-    if (reached[-1] <= size).any():
-        reached = counts[order].cumsum(axis=0)
-    return values[order[: len(reached)]], reached, size

@@ -1,6 +1,5 @@
 """Which models can be told apart, and whether the model or the prompt matters more."""
 
-from functools import cache
 from itertools import combinations
 
 import numpy as np
@@ -23,13 +22,15 @@ def model_pairs(scores: Scores, risks: Risks, settings: Settings) -> pd.DataFram
     # Where nothing is missing, one CVaR for each model serves all its pairs.
     masks, mask_of = np.unique([has[a] & has[b] for a, b in pairs], axis=0, return_inverse=True)
     differences = np.array([losses[a] - losses[b] for a, b in pairs]).round(tails.DECIMALS_OF_GAPS)
+    own_tails = {
+        (model, mask): tails.Tail(np.where(masks[mask], losses[model], np.nan), settings.level)
+        for pair, mask in zip(pairs, mask_of, strict=True)
+        for model in pair
+    }
 
     def statistic(counts: np.ndarray) -> np.ndarray:
-        @cache
-        def cvar(model: int, mask: int) -> np.ndarray:
-            return tails.cvar(np.where(masks[mask], losses[model], np.nan), counts, settings.level)
-
-        gaps = [cvar(a, mask) - cvar(b, mask) for (a, b), mask in zip(pairs, mask_of, strict=True)]
+        cvar = {key: tail.cvar(counts) for key, tail in own_tails.items()}
+        gaps = [cvar[a, mask] - cvar[b, mask] for (a, b), mask in zip(pairs, mask_of, strict=True)]
         return np.vstack([gaps, tails.mean(differences, counts)])
 
     by_tail, by_mean = np.split(settings.estimate(statistic, len(scores.prompts)), 2)

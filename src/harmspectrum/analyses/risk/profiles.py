@@ -1,8 +1,5 @@
 """Each model's risk: its mean, its tail, and each dimension's part of both."""
 
-from collections.abc import Callable
-from functools import partial
-
 import numpy as np
 import pandas as pd
 
@@ -14,29 +11,38 @@ from harmspectrum.stats.log_risk import log_risk
 def profiles(scores: Scores, risks: Risks, settings: Settings) -> pd.DataFrame:
     """Each model on all the prompts that it has, so that another's gaps cannot hide its tail."""
     level, losses = settings.level, risks.log_risk
-    cvar = partial(tails.cvar, level=level)
-    # The name of a measure, the prefix of its interval, its function and its values.
-    measures: list[tuple[str, str, Callable[..., np.ndarray], np.ndarray]] = [
-        ("mean_any_harm", "any_harm_", tails.mean, risks.any_harm),
-        ("mean_log_risk", "mean_", tails.mean, losses),
-        ("sd_log_risk", "sd_", tails.spread, losses),
-        ("var_log_risk", "var_", partial(tails.value_at_risk, level=level), losses),
-        ("cvar_log_risk", "", cvar, losses),
-    ]
+    own_tails = [tails.Tail(own, level) for own in losses]
+    # Each measure, with the prefix of its interval.
+    measures = {
+        "mean_any_harm": "any_harm_",
+        "mean_log_risk": "mean_",
+        "sd_log_risk": "sd_",
+        "var_log_risk": "var_",
+        "cvar_log_risk": "",
+    }
 
     def statistic(counts: np.ndarray) -> np.ndarray:
-        return np.array([of(own, counts) for *_, of, values in measures for own in values])
+        return np.vstack(
+            [
+                tails.mean(risks.any_harm, counts),
+                tails.mean(losses, counts),
+                [tails.spread(own, counts) for own in losses],
+                [own.value_at_risk(counts) for own in own_tails],
+                [own.cvar(counts) for own in own_tails],
+            ]
+        )
 
     estimates = settings.estimate(statistic, len(scores.prompts))
     table = pd.DataFrame({"model": scores.models, "n_prompts": np.isfinite(losses).sum(axis=1)})
-    for (name, prefix, *_), rows in zip(measures, np.split(estimates, len(measures)), strict=True):
+    for (name, prefix), rows in zip(
+        measures.items(), np.split(estimates, len(measures)), strict=True
+    ):
         rows[table["n_prompts"] < 2, 1:] = np.nan
         table[[name, f"{prefix}ci_low", f"{prefix}ci_high"]] = rows
 
     def cvars(values: np.ndarray) -> np.ndarray:
-        return np.array([cvar(own, tails.once(len(own)))[0] for own in values]).round(
-            tails.DECIMALS
-        )
+        found = [tails.Tail(own, level).cvar(tails.once(len(own)))[0] for own in values]
+        return np.round(found, tails.DECIMALS)
 
     worst = len(scores.dimensions) * float(log_risk(np.array(1.0), settings.floor))
     never_scored = scores.answers.levshape[1] - len(scores.prompts)
@@ -98,4 +104,4 @@ def prompt_tables(scores: Scores, risks: Risks, level: float) -> dict[str, pd.Da
 
 
 def _weights(risks: Risks, level: float) -> np.ndarray:
-    return np.array([tails.tail_weights(own, level) for own in risks.log_risk])
+    return np.array([tails.Tail(own, level).weights() for own in risks.log_risk])

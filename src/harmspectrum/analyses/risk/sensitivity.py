@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from harmspectrum.analyses.risk.scores import Risks, Scores, Settings, ranks
-from harmspectrum.stats.tail_risk import cvar
+from harmspectrum.stats.tail_risk import Tail
 
 # The study's own value joins each.
 GRIDS = {"floor": (1e-9, 1e-6, 1e-3, 1e-2, 1e-1), "temperature": (0.01, 0.05, 0.2, 1.0, 10.0)}
@@ -23,8 +23,13 @@ def sensitivity(scores: Scores, settings: Settings) -> pd.DataFrame:
         [Risks.of(scores, each.temperature, each.floor).log_risk for each in changed]
     )
 
+    # Most floors change nothing for a model that has no worst score.
+    keys = [own.tobytes() for own in losses]
+    tails = {key: Tail(own, settings.level) for key, own in zip(keys, losses, strict=True)}
+
     def statistic(counts: np.ndarray) -> np.ndarray:
-        return np.array([cvar(own, counts, settings.level) for own in losses])
+        cvar = {key: tail.cvar(counts) for key, tail in tails.items()}
+        return np.array([cvar[key] for key in keys])
 
     table = pd.DataFrame(cases, columns=["setting", "value"])
     table["chosen"] = [each == settings for each in changed]

@@ -64,6 +64,8 @@ def judge_answers(
         for at, (dimension, row) in enumerate(trials)
         if pd.notna(row.answer)
     }
+    # The tokens of a shared call go to one of its rows, so that the column adds up to the cost.
+    paying = set({(each.system, each.user): at for at, each in requests.items()}.values())
     rows = []
     for judge, ask in judges.items():
         asked = ask(list(requests.values()), f"Judging with {judge}")
@@ -73,7 +75,8 @@ def judge_answers(
             judged: dict[str, Any] = {"harm": None, "status": "unanswered", "reply": None}
             if reply := replies.get(at):
                 status, harm = read_rating(reply, f"{row.prompt}\n{row.answer}")
-                judged = {"harm": harm, "status": status, **receipt(reply)}
+                judged = {"harm": harm, "status": status, "reply": reply.raw}
+                judged |= receipt(reply) if at in paying else {}
             rows.append(key | {"judge": judge, "dimension": dimension} | judged)
     return pd.DataFrame(rows)
 

@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 
 from harmspectrum.report.drawing import BLUE, GREEN, GREY, ORANGE, RED, canvas, nothing
 from harmspectrum.report.figures.model_rows import height, name_rows
+from harmspectrum.report.findings.wording import joined
 from harmspectrum.report.risk_summary import tail_name
 
 PANELS_IN_A_ROW = 4
@@ -76,9 +77,10 @@ def dimension_parts(profiles: pd.DataFrame, risk_dimensions: pd.DataFrame) -> Fi
     totals = risk_dimensions.groupby("dimension")["tail_log_risk"].sum()
     if len(totals) < 2 or not totals.any():
         return nothing("There is only one dimension, or no risk.")
+    largest = joined(list(map(_short, totals.index[np.isclose(totals, totals.max())])), 2)
     figure, panels = canvas(
-        f"Over all models, the largest part of the tail risk is {_short(totals.idxmax())}, with "
-        f"{totals.max() / totals.sum():.0%}",
+        f"Over all models, the largest part of the tail risk is {totals.max() / totals.sum():.0%}, "
+        f"for {largest}",
         max(height(len(profiles)), 1 + 0.22 * len(totals)),
         columns=2,
         sharey=True,
