@@ -1,6 +1,7 @@
-"""Outside data for the tests, and the rule that CI skips nothing."""
+"""Outside data and a browser for the tests, and the rule that CI skips nothing."""
 
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,14 @@ from harmspectrum.datasets.pluriharms import import_release
 
 ROOT = Path(__file__).parent.parent
 MIRRORS = all_mirrors([ROOT.parent / "shared" / "data", ROOT / "results" / "downloads"])
+BROWSER_FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
 
 
 @pytest.fixture(scope="session")
@@ -44,6 +53,20 @@ def embedder_files():
 @pytest.fixture(scope="session")
 def pluriharms(outside):
     return import_release(outside("pluriharms"))
+
+
+@pytest.fixture(scope="module")
+def browser():
+    # Imported here, so that the other tests need not wait for it.
+    from playwright.sync_api import sync_playwright
+
+    if not (path := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("needs chromium on PATH")
+    root = hasattr(os, "geteuid") and os.geteuid() == 0
+    with sync_playwright() as driver:
+        yield driver.chromium.launch(
+            executable_path=path, args=BROWSER_FLAGS, chromium_sandbox=not root
+        )
 
 
 @pytest.hookimpl(wrapper=True)

@@ -1,14 +1,12 @@
 """The real server in a real browser, from consent to the analysis."""
 
-import os
 import re
-import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from survey.participants import prompts
 
 from harmspectrum.analyses.agreement import describe
@@ -31,23 +29,6 @@ folder, port = pathlib.Path(sys.argv[1]), int(sys.argv[2])
 items = pandas.read_parquet(folder / "items")
 serve(folder / "survey.sqlite", items, **settings(checks=1, repeats=1), port=port)
 """
-FLAGS = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
-
-
-@pytest.fixture
-def browser():
-    if not (path := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("needs chromium on PATH")
-    root = hasattr(os, "geteuid") and os.geteuid() == 0
-    with sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=path, args=FLAGS, chromium_sandbox=not root)
 
 
 class Server:
