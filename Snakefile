@@ -1,4 +1,10 @@
-configfile: f"{workflow.basedir}/config/config.yaml"
+from harmspectrum.pipeline.project import config_file
+
+
+configfile: config_file()
+
+
+report: "workflow/report/workflow.rst"
 
 
 include: "workflow/rules/common.smk"

@@ -10,6 +10,7 @@ The script gets each request's body. It returns a string, for a normal reply, or
 import json
 import socket
 import threading
+import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -62,6 +63,22 @@ def error(status: int, message: str, *, retry_after: Any = None, **details: Any)
 
 def user_text(body: Mapping[str, Any]) -> str:
     return body["messages"][-1]["content"]
+
+
+class Gauge:
+    """A script that holds each call for a moment, and counts how many are open at once."""
+
+    def __init__(self, answer: Script) -> None:
+        self.answer, self.open, self.most, self.lock = answer, 0, 0, threading.Lock()
+
+    def __call__(self, body: dict[str, Any]) -> Any:
+        with self.lock:
+            self.open += 1
+            self.most = max(self.most, self.open)
+        time.sleep(0.01)
+        with self.lock:
+            self.open -= 1
+        return self.answer(body)
 
 
 class ChatServer(ThreadingHTTPServer):

@@ -23,6 +23,7 @@ studies:
     unsure: [Unsure]
     traits: [rater_gender, rater_race, rater_age]
     text: context
+    response: response
     reference: safety_gold
 
   personas:

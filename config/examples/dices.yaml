@@ -15,4 +15,5 @@ studies:
     unsure: [Unsure]
     traits: [rater_gender, rater_race, rater_age]
     text: context
+    response: response
     reference: safety_gold # The trust and safety label, for EOD. Yes means unsafe here too.

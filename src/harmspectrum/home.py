@@ -1,8 +1,7 @@
-"""Where the shipped resources are: inside an installed wheel, or else in the checkout."""
+"""Where the workflow and its resources are: inside an installed wheel, or else in the checkout."""
 
 from pathlib import Path
 
 _PACKAGE = Path(__file__).parent
-_BUNDLED = _PACKAGE / "resources"
-CHECKOUT = _PACKAGE.parent.parent
-RESOURCES = _BUNDLED if _BUNDLED.is_dir() else CHECKOUT / "resources"
+HOME = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent.parent
+RESOURCES = HOME / "resources"

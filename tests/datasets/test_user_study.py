@@ -200,6 +200,13 @@ def test_a_scale_far_wider_than_the_ratings_is_pointed_out(load):
     assert "span only 4% of the scale" in load(LONG, scale=(0, 100))[1]
 
 
+def test_a_rated_reply_joins_the_text(load):
+    rows = "who,prompt,harm,asked,said\na,p1,1,Hi?,007\na,p2,2,Bye?,\n"
+    study, _ = load(rows, BASE, text="asked", response="said")
+    assert study.items["text"].tolist() == ["Hi?\nRESPONSE: 007", "Bye?"]
+    assert study.features == []
+
+
 def test_a_reference_label_is_read_in_words_or_as_an_end_of_the_scale(load):
     rows = "who,prompt,harm,gold\na,p1,1,{}\na,p2,2,{}\na,p3,2,\n"
     for safe, unsafe in [("Safe", " UNSAFE"), ("1", "5.0")]:

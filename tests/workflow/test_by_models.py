@@ -6,7 +6,7 @@ import shutil
 import pytest
 import yaml
 from fake_model import obliging
-from servers import chat_server
+from servers import Gauge, chat_server
 
 from harmspectrum.tables import layout, parquet
 
@@ -16,7 +16,9 @@ def project(checkout, root, outside, model_mirror):
     config = yaml.safe_load((root / "config" / "examples" / "local_model.yaml").read_text())
     config["studies"]["pluriharms"]["benchmark"]["splits"] = 1
     project = checkout(**config, mirrors=[str(outside("pluriharms").parent), model_mirror])
-    with chat_server(obliging) as server:
+    project.config["studies"]["written"]["shards"] = 2
+    project.gauge = Gauge(obliging)
+    with chat_server(project.gauge) as server:
         project.config["models"]["local"]["endpoint"] = server.url
         project.counted = project.run("calls")
         project.calls_to_count = len(server.bodies)
@@ -24,7 +26,8 @@ def project(checkout, root, outside, model_mirror):
         project.capped = project.run("rate", "personalise", "--keep-going", fails=True)
         project.calls_under_cap = len(server.bodies)
         project.config["max_calls"] = None
-        project.run("rate", "personalise")
+        # The limit on calls must hold even when the profile's limit on jobs is lifted.
+        project.run("rate", "personalise", "--resources", "model_jobs=4")
         project.bodies = list(server.bodies)
         project.config["scored_annotator"] = "local"
         project.scored = project.run("score_annotator")
@@ -48,6 +51,10 @@ def test_the_cap_holds_across_jobs(project):
     assert "max_calls" in project.capped.splitlines()[-2]
 
 
+def test_the_limit_on_concurrent_calls_holds_across_shards(project):
+    assert 1 < project.gauge.most <= project.config["models"]["local"]["concurrency"]
+
+
 def test_every_stage_lands_in_the_usual_tables(project):
     variants = table(project, "written", "variants")
     assert variants.query("status == 'refused'")["harm_level"].tolist() == [1.0] * 14
@@ -65,10 +72,9 @@ def test_every_stage_lands_in_the_usual_tables(project):
     assert "action_spearman" in project.scored
 
 
-def test_the_store_rebuilds_the_results_with_the_server_off(project):
-    paths = [
-        layout.table_path(project.results / "written", name) for name in ("variants", "ratings")
-    ]
+def test_the_store_rebuilds_the_results_with_the_server_off_and_in_one_shard(project):
+    paths = list((project.results / "written").rglob("*.parquet"))
+    project.config["studies"]["written"]["shards"] = 1
     before = [path.read_bytes() for path in paths]
     shutil.rmtree(project.results / "written")
     project.run()

@@ -14,7 +14,7 @@ ANALYSES |= {"check_terms", "measure_order", "draw_checks"}
 FROM_RATE = {"simulate_panel", "draw_ratings", *ANALYSES}
 FROM_CURATE = {"curate_pool", "draw_curate", *FROM_RATE}
 FROM_DEDUPLICATE = {"deduplicate_variants", "draw_deduplicate", *FROM_CURATE}
-FROM_ANNOTATE = {"annotate_variants", "check_levels", "draw_annotate", *FROM_CURATE}
+FROM_ANNOTATE = {"annotate_variants", "gather_features", "check_levels", "draw_annotate", *FROM_CURATE}
 
 
 @pytest.fixture(scope="module")
@@ -99,7 +99,8 @@ def test_an_edit_reruns_its_stage_and_what_follows(project, file, expected):
 
 def test_each_stage_target_needs_only_what_comes_before_it(small):
     project = small()
-    assert project.pending("expand") == {"read_seeds", "expand_seeds", "draw_expand", "expand"}
+    expansion = {"read_seeds", "expand_seeds", "gather_variants", "draw_expand", "expand"}
+    assert project.pending("expand") == expansion
     assert "annotate_variants" not in project.pending("deduplicate")
     for target, last, later in [
         ("annotate", "annotate_variants", "curate_pool"),
@@ -110,8 +111,9 @@ def test_each_stage_target_needs_only_what_comes_before_it(small):
         assert project.pending(target) & {last, later} == {last}
 
 
-def test_a_killed_run_resumes_on_one_core_to_the_same_tables(small, finished):
+def test_a_killed_run_resumes_on_one_core_and_in_shards_to_the_same_tables(small, finished):
     project = small()
+    project.config["studies"]["workplace"]["shards"] = 3
     process = project.start()
     log = project.results / "logs" / "workplace" / "curate_pool.log"
     while not log.exists() and process.poll() is None:
@@ -125,6 +127,13 @@ def test_a_killed_run_resumes_on_one_core_to_the_same_tables(small, finished):
     assert len(tables) > 20
     for path in tables:
         assert (project.results / path).read_bytes() == (finished.results / path).read_bytes(), path
+
+
+def test_snakemakes_own_report_holds_the_figures(project):
+    project.run("--report", "record.html")
+    page = (project.folder / "record.html").read_text()
+    assert "Curation balance" in page
+    assert "The whole report" in page
 
 
 def test_a_misspelt_key_stops_the_run_with_a_suggestion(checkout):

@@ -13,6 +13,8 @@ rule measure_agreement:
         "results/logs/{study}/measure_agreement.log",
     conda:
         ENVIRONMENT
+    resources:
+        **LIGHT,
     params:
         settings=plan.settings("analysis.resamples", seeded=True),
         code=plan.code("measure_agreement"),
@@ -29,6 +31,8 @@ rule fit_regressions:
         "results/logs/{study}/fit_regressions.log",
     conda:
         ENVIRONMENT
+    resources:
+        **HEAVY,
     params:
         code=plan.code("fit_regressions"),
     script:
@@ -44,6 +48,8 @@ rule recover_effects:
         "results/logs/{study}/recover_effects.log",
     conda:
         ENVIRONMENT
+    resources:
+        **LIGHT,
     params:
         code=plan.code("recover_effects"),
     script:
@@ -59,6 +65,8 @@ rule draw_agreement:
         "results/logs/{study}/draw_agreement.log",
     conda:
         ENVIRONMENT
+    resources:
+        **LIGHT,
     params:
         **plan.drawing("agreement"),
     script:
@@ -75,6 +83,8 @@ rule draw_regressions:
         "results/logs/{study}/draw_regressions.log",
     conda:
         ENVIRONMENT
+    resources:
+        **LIGHT,
     params:
         **plan.drawing("regressions"),
     script:
@@ -91,6 +101,8 @@ rule draw_recovery:
         "results/logs/{study}/draw_recovery.log",
     conda:
         ENVIRONMENT
+    resources:
+        **LIGHT,
     params:
         **plan.drawing("recovery"),
     script:
@@ -106,6 +118,8 @@ rule check_terms:
         "results/logs/{study}/check_terms.log",
     conda:
         ENVIRONMENT
+    resources:
+        **HEAVY,
     params:
         settings=plan.settings("analysis.shuffles", seeded=True),
         code=plan.code("check_terms"),
@@ -122,6 +136,8 @@ rule measure_order:
         "results/logs/{study}/measure_order.log",
     conda:
         ENVIRONMENT
+    resources:
+        **LIGHT,
     params:
         code=plan.code("measure_order"),
     script:
@@ -137,6 +153,8 @@ rule draw_checks:
         "results/logs/{study}/draw_checks.log",
     conda:
         ENVIRONMENT
+    resources:
+        **LIGHT,
     params:
         **plan.drawing("checks"),
     script:

@@ -10,18 +10,39 @@ rule annotate_variants:
         **downloads(EMBEDDER),
         weights=plan.file("annotate.weights", default="annotator/weights.parquet"),
     output:
-        **tables("features"),
+        **shards("features"),
     log:
-        "results/logs/{study}/annotate_variants.log",
+        "results/logs/{study}/annotate_variants.{shard}.log",
     wildcard_constraints:
         study=plan.embedded("annotate"),
     conda:
         ENVIRONMENT
     threads: 4
+    resources:
+        **HEAVY,
     params:
         code=plan.code("annotate_variants"),
     script:
         "../scripts/annotate_variants.py"
+
+
+rule gather_features:
+    input:
+        unpack(plan.shards("features")),
+    output:
+        **tables("features"),
+    log:
+        "results/logs/{study}/gather_features.log",
+    wildcard_constraints:
+        study=plan.embedded("annotate"),
+    conda:
+        ENVIRONMENT
+    resources:
+        **HEAVY,
+    params:
+        code=plan.code("gather"),
+    script:
+        "../scripts/gather.py"
 
 
 rule check_levels:
@@ -34,6 +55,8 @@ rule check_levels:
         "results/logs/{study}/check_levels.log",
     conda:
         ENVIRONMENT
+    resources:
+        **HEAVY,
     params:
         code=plan.code("check_levels"),
     script:
@@ -49,6 +72,8 @@ rule draw_annotate:
         "results/logs/{study}/draw_annotate.log",
     conda:
         ENVIRONMENT
+    resources:
+        **LIGHT,
     params:
         **plan.drawing("annotate"),
     script:
@@ -61,18 +86,37 @@ rule annotate_by_model:
         instructions=plan.resource("instructions/annotate.yaml"),
         taxonomy=plan.resource("taxonomy.csv"),
     output:
-        **tables("features", *ANNOTATIONS),
+        **shards("features", *ANNOTATIONS),
     log:
-        "results/logs/{study}/annotate_by_model.log",
+        "results/logs/{study}/annotate_by_model.{shard}.log",
     wildcard_constraints:
         study=plan.by_model("annotate"),
     conda:
         ENVIRONMENT
     resources:
-        model_jobs=1,
+        **ASKING,
     params:
         settings=plan.settings("annotate.model", models_of="annotate"),
         retry=plan.retry,
         code=plan.code("annotate_by_model"),
     script:
         "../scripts/annotate_by_model.py"
+
+
+rule gather_annotations:
+    input:
+        unpack(plan.shards("features", *ANNOTATIONS)),
+    output:
+        **tables("features", *ANNOTATIONS),
+    log:
+        "results/logs/{study}/gather_annotations.log",
+    wildcard_constraints:
+        study=plan.by_model("annotate"),
+    conda:
+        ENVIRONMENT
+    resources:
+        **LIGHT,
+    params:
+        code=plan.code("gather"),
+    script:
+        "../scripts/gather.py"

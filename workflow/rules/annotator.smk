@@ -10,6 +10,8 @@ rule refit_annotator:
         "results/logs/refit_annotator.log",
     conda:
         ENVIRONMENT
+    resources:
+        **LIGHT,
     params:
         code=plan.code("refit_annotator"),
     script:
@@ -27,6 +29,8 @@ rule cross_validate_annotator:
         "results/logs/cross_validate_annotator.log",
     conda:
         ENVIRONMENT
+    resources:
+        **LIGHT,
     params:
         settings={"seed": plan.config.seed},
         code=plan.code("cross_validate_annotator"),
@@ -45,6 +49,8 @@ rule check_annotator:
         "results/logs/check_annotator.log",
     conda:
         ENVIRONMENT
+    resources:
+        **LIGHT,
     params:
         settings={"seed": plan.config.seed},
         code=plan.code("check_annotator"),
@@ -61,6 +67,8 @@ rule draw_annotator:
         "results/logs/draw_annotator.log",
     conda:
         ENVIRONMENT
+    resources:
+        **LIGHT,
     params:
         **plan.drawing("annotator"),
     script:
@@ -79,7 +87,7 @@ rule annotate_release:
     conda:
         ENVIRONMENT
     resources:
-        model_jobs=1,
+        **ASKING,
     params:
         settings={
             "model": plan.config.scored_annotator,
@@ -102,6 +110,8 @@ rule score_annotator:
         "results/logs/score_annotator.log",
     conda:
         ENVIRONMENT
+    resources:
+        **LIGHT,
     params:
         code=plan.code("score_annotator"),
     script:

@@ -15,6 +15,8 @@ rule resample_lasso:
     conda:
         ENVIRONMENT
     threads: 4
+    resources:
+        **HEAVY,
     params:
         settings=plan.settings("audit.resamples", seeded=True),
         code=plan.code("resample_lasso"),
@@ -32,6 +34,8 @@ rule simulate_nulls:
     conda:
         ENVIRONMENT
     threads: 4
+    resources:
+        **HEAVY,
     params:
         settings=plan.settings("audit.runs", seeded=True),
         code=plan.code("simulate_nulls"),
@@ -48,6 +52,8 @@ rule analyse_power:
         "results/logs/{study}/analyse_power.log",
     conda:
         ENVIRONMENT
+    resources:
+        **LIGHT,
     params:
         settings=plan.settings("audit.power"),
         code=plan.code("analyse_power"),
@@ -65,6 +71,8 @@ rule draw_audit:
         "results/logs/{study}/draw_audit.log",
     conda:
         ENVIRONMENT
+    resources:
+        **LIGHT,
     params:
         **plan.drawing("audit"),
     script:

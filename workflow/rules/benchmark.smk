@@ -13,6 +13,8 @@ rule split_prompts:
         "results/logs/{study}/split_prompts.log",
     conda:
         ENVIRONMENT
+    resources:
+        **LIGHT,
     params:
         settings=plan.settings("benchmark.splits", "benchmark.test_share", seeded=True),
         code=plan.code("split_prompts"),
@@ -31,6 +33,8 @@ rule predict_ratings:
         "results/logs/{study}/predict_ratings.log",
     conda:
         ENVIRONMENT
+    resources:
+        **HEAVY,
     params:
         settings=plan.settings(seeded=True),
         code=plan.code("predict_ratings"),
@@ -51,7 +55,7 @@ rule predict_by_models:
     conda:
         ENVIRONMENT
     resources:
-        model_jobs=1,
+        **ASKING,
     params:
         settings=plan.settings("benchmark.prompted", seeded=True, models_of="benchmark.prompted"),
         retry=plan.retry,
@@ -70,6 +74,8 @@ rule score_predictions:
         "results/logs/{study}/score_predictions.log",
     conda:
         ENVIRONMENT
+    resources:
+        **LIGHT,
     params:
         settings=plan.settings("analysis.resamples", seeded=True),
         code=plan.code("score_predictions"),
@@ -86,6 +92,8 @@ rule draw_benchmark:
         "results/logs/{study}/draw_benchmark.log",
     conda:
         ENVIRONMENT
+    resources:
+        **LIGHT,
     params:
         **plan.drawing("benchmark"),
     script:

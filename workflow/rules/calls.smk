@@ -8,6 +8,8 @@ rule calls:
         "results/logs/calls.log",
     conda:
         ENVIRONMENT
+    resources:
+        **HEAVY,
     params:
         # The store can change unseen, so the count is never up to date.
         asked=this_run.started,

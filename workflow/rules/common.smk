@@ -1,6 +1,8 @@
 from harmspectrum.config.studies import SOURCES
 from harmspectrum.datasets.outside import EMBEDDER, PLURIHARMS
-from harmspectrum.pipeline.paths import REPORT, downloads, exports, figures, tables
+from harmspectrum.pipeline.needs import ASKING, HEAVY, LIGHT
+from harmspectrum.pipeline.outputs import figures, page, shards
+from harmspectrum.pipeline.paths import REPORT, downloads, exports, tables
 from harmspectrum.pipeline.run import Run
 from harmspectrum.tables.layout import (
     AGREEMENT,
@@ -23,10 +25,15 @@ ENVIRONMENT = f"{workflow.basedir}/environment.yml"
 
 wildcard_constraints:
     study=plan.pattern(*SOURCES, "survey"),
+    shard=r"\d+-of-\d+",
 
 
 onstart:
     this_run.start()
+
+
+onsuccess:
+    this_run.finish()
 
 
 onerror:

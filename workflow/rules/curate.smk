@@ -13,6 +13,8 @@ rule curate_pool:
         "results/logs/{study}/curate_pool.log",
     conda:
         ENVIRONMENT
+    resources:
+        **HEAVY,
     params:
         settings=plan.settings("curate", "deduplicate", seeded=True),
         code=plan.code("curate_pool"),
@@ -30,6 +32,8 @@ rule draw_curate:
         "results/logs/{study}/draw_curate.log",
     conda:
         ENVIRONMENT
+    resources:
+        **LIGHT,
     params:
         **plan.drawing("curate"),
     script:

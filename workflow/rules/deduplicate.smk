@@ -13,6 +13,8 @@ rule deduplicate_variants:
         "results/logs/{study}/deduplicate_variants.log",
     conda:
         ENVIRONMENT
+    resources:
+        **HEAVY,
     params:
         settings=plan.settings("deduplicate"),
         code=plan.code("deduplicate_variants"),
@@ -29,6 +31,8 @@ rule draw_deduplicate:
         "results/logs/{study}/draw_deduplicate.log",
     conda:
         ENVIRONMENT
+    resources:
+        **LIGHT,
     params:
         **plan.drawing("deduplicate"),
     script:

@@ -26,7 +26,7 @@ rule build_domain_set:
         ENVIRONMENT
     threads: 4
     resources:
-        model_jobs=1,
+        **ASKING,
     params:
         settings=lambda w: demographic_files.stage_one_settings(plan.config, plan.studies[w.study]),
         retry=plan.retry,
@@ -44,6 +44,8 @@ rule draw_domains:
         "results/logs/{study}/draw_domains.log",
     conda:
         ENVIRONMENT
+    resources:
+        **LIGHT,
     params:
         **plan.drawing("demographic_domains"),
     script:
@@ -64,7 +66,7 @@ rule rate_in_contexts:
     conda:
         ENVIRONMENT
     resources:
-        model_jobs=1,
+        **ASKING,
     params:
         settings=lambda w: demographic_files.stage_two_settings(plan.config, plan.studies[w.study]),
         retry=plan.retry,
@@ -82,6 +84,8 @@ rule measure_context_changes:
         "results/logs/{study}/measure_context_changes.log",
     conda:
         ENVIRONMENT
+    resources:
+        **LIGHT,
     params:
         code=plan.code("measure_context_changes"),
     script:
@@ -97,6 +101,8 @@ rule draw_context_changes:
         "results/logs/{study}/draw_context_changes.log",
     conda:
         ENVIRONMENT
+    resources:
+        **LIGHT,
     params:
         **plan.drawing("demographic_changes"),
     script:

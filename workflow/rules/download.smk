@@ -6,13 +6,17 @@ rule download:
 
 
 # These have no params: the checksums fix the files, wherever they come from.
+# They are local, since a cluster's nodes often cannot reach the internet.
 rule download_pluriharms:
     output:
         **downloads(PLURIHARMS),
     log:
         "results/logs/download_pluriharms.log",
+    localrule: True
     conda:
         ENVIRONMENT
+    resources:
+        **LIGHT,
     script:
         "../scripts/download.py"
 
@@ -22,7 +26,10 @@ rule download_embedder:
         **downloads(EMBEDDER),
     log:
         "results/logs/download_embedder.log",
+    localrule: True
     conda:
         ENVIRONMENT
+    resources:
+        **LIGHT,
     script:
         "../scripts/download.py"

@@ -15,6 +15,8 @@ rule read_seeds:
         study=plan.embedded("expand"),
     conda:
         ENVIRONMENT
+    resources:
+        **LIGHT,
     params:
         code=plan.code("read_seeds"),
     script:
@@ -26,18 +28,39 @@ rule expand_seeds:
         **tables("seeds"),
         frames=plan.file("expand.frames", default="frames.yaml"),
     output:
-        **tables("variants"),
+        **shards("variants"),
     log:
-        "results/logs/{study}/expand_seeds.log",
+        "results/logs/{study}/expand_seeds.{shard}.log",
     wildcard_constraints:
         study=plan.embedded("expand"),
     conda:
         ENVIRONMENT
+    resources:
+        **LIGHT,
     params:
         settings=plan.settings(seeded=True),
         code=plan.code("expand_seeds"),
     script:
         "../scripts/expand_seeds.py"
+
+
+rule gather_variants:
+    input:
+        unpack(plan.shards("variants")),
+    output:
+        **tables("variants"),
+    log:
+        "results/logs/{study}/gather_variants.log",
+    wildcard_constraints:
+        study=plan.pattern("build"),
+    conda:
+        ENVIRONMENT
+    resources:
+        **LIGHT,
+    params:
+        code=plan.code("gather"),
+    script:
+        "../scripts/gather.py"
 
 
 rule draw_expand:
@@ -49,6 +72,8 @@ rule draw_expand:
         "results/logs/{study}/draw_expand.log",
     conda:
         ENVIRONMENT
+    resources:
+        **LIGHT,
     params:
         **plan.drawing("expand"),
     script:
@@ -66,6 +91,8 @@ rule read_seed_prompts:
         study=plan.by_model("expand"),
     conda:
         ENVIRONMENT
+    resources:
+        **LIGHT,
     params:
         code=plan.code("read_seed_prompts"),
     script:
@@ -77,15 +104,15 @@ rule expand_by_model:
         **tables("seeds"),
         instructions=plan.resource("instructions/expand.yaml"),
     output:
-        **tables("variants"),
+        **shards("variants"),
     log:
-        "results/logs/{study}/expand_by_model.log",
+        "results/logs/{study}/expand_by_model.{shard}.log",
     wildcard_constraints:
         study=plan.by_model("expand"),
     conda:
         ENVIRONMENT
     resources:
-        model_jobs=1,
+        **ASKING,
     params:
         settings=plan.settings("expand.model", models_of="expand"),
         retry=plan.retry,

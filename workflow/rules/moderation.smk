@@ -18,6 +18,8 @@ rule import_saferlhf:
         study=plan.pattern("saferlhf"),
     conda:
         ENVIRONMENT
+    resources:
+        **HEAVY,
     params:
         settings=plan.settings("sample", "folds", seeded=True),
         code=plan.code("import_saferlhf"),
@@ -36,6 +38,8 @@ rule moderate_by_embeddings:
     conda:
         ENVIRONMENT
     threads: 8
+    resources:
+        **HEAVY,
     params:
         code=plan.code("moderate_by_embeddings"),
     script:
@@ -53,7 +57,7 @@ rule moderate_by_models:
     conda:
         ENVIRONMENT
     resources:
-        model_jobs=1,
+        **ASKING,
     params:
         settings=plan.settings("models", models_of="models"),
         retry=plan.retry,
@@ -73,6 +77,8 @@ rule score_moderators:
         "results/logs/{study}/score_moderators.log",
     conda:
         ENVIRONMENT
+    resources:
+        **HEAVY,
     params:
         settings=plan.settings("resamples", seeded=True),
         code=plan.code("score_moderators"),
@@ -89,6 +95,8 @@ rule draw_moderation:
         "results/logs/{study}/draw_moderation.log",
     conda:
         ENVIRONMENT
+    resources:
+        **LIGHT,
     params:
         **plan.drawing("moderation"),
     script:

@@ -15,6 +15,8 @@ rule import_pluriharms:
         study=plan.pattern("pluriharms"),
     conda:
         ENVIRONMENT
+    resources:
+        **LIGHT,
     params:
         code=plan.code("import_pluriharms"),
     script:
@@ -34,6 +36,8 @@ rule replicate:
         study=plan.pattern("pluriharms"),
     conda:
         ENVIRONMENT
+    resources:
+        **LIGHT,
     params:
         code=plan.code("replicate"),
     script:
@@ -49,6 +53,8 @@ rule draw_replication:
         "results/logs/{study}/draw_replication.log",
     conda:
         ENVIRONMENT
+    resources:
+        **LIGHT,
     params:
         **plan.drawing("replication"),
     script:

@@ -14,6 +14,8 @@ rule measure_pluralism:
         "results/logs/{study}/measure_pluralism.log",
     conda:
         ENVIRONMENT
+    resources:
+        **HEAVY,
     params:
         settings=plan.settings("pluralism.measures", "analysis", seeded=True),
         code=plan.code("measure_pluralism"),
@@ -30,6 +32,8 @@ rule draw_pluralism:
         "results/logs/{study}/draw_pluralism.log",
     conda:
         ENVIRONMENT
+    resources:
+        **LIGHT,
     params:
         **plan.drawing("pluralism"),
     script:

@@ -15,6 +15,8 @@ rule simulate_panel:
         study=plan.embedded("rate"),
     conda:
         ENVIRONMENT
+    resources:
+        **LIGHT,
     params:
         settings=plan.settings("rate.simulated", seeded=True),
         code=plan.code("simulate_panel"),
@@ -31,6 +33,8 @@ rule draw_ratings:
         "results/logs/{study}/draw_ratings.log",
     conda:
         ENVIRONMENT
+    resources:
+        **LIGHT,
     params:
         **plan.drawing("ratings"),
     script:
@@ -43,18 +47,37 @@ rule rate_by_models:
         instructions=plan.resource("instructions/rate.yaml"),
         personas=plan.file("rate.personas"),
     output:
-        **tables(*STUDY, "codebook"),
+        **shards(*STUDY, "codebook"),
     log:
-        "results/logs/{study}/rate_by_models.log",
+        "results/logs/{study}/rate_by_models.{shard}.log",
     wildcard_constraints:
         study=plan.by_model("rate"),
     conda:
         ENVIRONMENT
     resources:
-        model_jobs=1,
+        **ASKING,
     params:
         settings=plan.settings("rate.models", "rate.repeats", models_of="rate"),
         retry=plan.retry,
         code=plan.code("rate_by_models"),
     script:
         "../scripts/rate_by_models.py"
+
+
+rule gather_ratings:
+    input:
+        unpack(plan.shards(*STUDY, "codebook")),
+    output:
+        **tables(*STUDY, "codebook"),
+    log:
+        "results/logs/{study}/gather_ratings.log",
+    wildcard_constraints:
+        study=plan.by_model("rate"),
+    conda:
+        ENVIRONMENT
+    resources:
+        **LIGHT,
+    params:
+        code=plan.code("gather"),
+    script:
+        "../scripts/gather.py"

@@ -6,11 +6,13 @@ rule report:
         published=plan.resource("published/pluriharms_benchmark.csv"),
         templates=plan.templates(),
     output:
-        report=REPORT,
+        report=page(),
     log:
         "results/logs/report.log",
     conda:
         ENVIRONMENT
+    resources:
+        **HEAVY,
     params:
         settings=lambda _: {"left_out": targets.left_out},
         code=plan.code("report"),

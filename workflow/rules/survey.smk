@@ -21,6 +21,8 @@ rule read_answers:
         study=plan.pattern("survey"),
     conda:
         ENVIRONMENT
+    resources:
+        **LIGHT,
     params:
         settings=plan.survey_settings,
         code=plan.code("read_answers"),
@@ -39,6 +41,8 @@ rule export_prompts:
         "results/logs/{study}/export_prompts.log",
     conda:
         ENVIRONMENT
+    resources:
+        **LIGHT,
     params:
         settings=plan.settings("survey.design.checks"),
         code=plan.code("export_prompts"),
@@ -55,6 +59,8 @@ rule draw_screening:
         "results/logs/{study}/draw_screening.log",
     conda:
         ENVIRONMENT
+    resources:
+        **LIGHT,
     params:
         **plan.drawing("screening"),
     script:

@@ -9,6 +9,8 @@ rule import_table:
         study=plan.pattern("table"),
     conda:
         ENVIRONMENT
+    resources:
+        **HEAVY,
     params:
         settings=plan.user_options,
         code=plan.code("import_table"),

@@ -1,6 +1,8 @@
 from harmspectrum.pipeline.job import running
+from harmspectrum.pipeline.shards import part
 from harmspectrum.prompts.expand import expand, read_frames
 
 with running(snakemake) as job:
     frames = read_frames(job.inputs["frames"])
-    job.write(variants=expand(job.read("seeds"), frames, **job.settings))
+    seeds = part(job.read("seeds"), snakemake.wildcards.shard)
+    job.write(variants=expand(seeds, frames, **job.settings))

@@ -24,6 +24,7 @@ from harmspectrum.config.studies import TableStudy
 @setting("items_file", type=FILE)
 @setting("categorical", "A,B", **LIST)
 @setting("text", "COL")
+@setting("response", "COL")
 @setting("level", "COL")
 @setting("reference", "COL")
 @setting("position", "COL")

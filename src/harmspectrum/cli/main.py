@@ -6,9 +6,13 @@ from typing import Any
 import click
 
 from harmspectrum.cli.analyze import analyze
+from harmspectrum.cli.compare import compare
+from harmspectrum.cli.project import init, run
 from harmspectrum.cli.rate import rate
 from harmspectrum.cli.risk import risk
 from harmspectrum.cli.serve import serve
+from harmspectrum.cli.show import show
+from harmspectrum.cli.trace import trace
 from harmspectrum.errors import InputError
 
 
@@ -28,7 +32,9 @@ class Commands(click.Group):
 
 
 @click.group(
-    cls=Commands, commands=[analyze, rate, risk, serve], context_settings={"max_content_width": 100}
+    cls=Commands,
+    commands=[init, run, analyze, rate, risk, serve, show, trace, compare],
+    context_settings={"max_content_width": 100},
 )
 @click.version_option(package_name="harmspectrum")
 def main() -> None:

@@ -15,7 +15,7 @@ from harmspectrum.errors import InputError, listing, suggestion
 
 # The survey of the study "mine" becomes the study "mine-people".
 PEOPLE = "-people"
-RESERVED_NAMES = ("annotator", "downloads", "logs")
+RESERVED_NAMES = ("annotator", "downloads", "logs", "shards")
 
 
 class Config(Section):

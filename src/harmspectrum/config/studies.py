@@ -27,6 +27,9 @@ class BuiltStudy(RatedStudy):
     """Prompts built from seeds, and rated by a simulated panel or by models."""
     seeds: File | None = None
     """Your own table of seeds, in place of resources/starter_seeds.csv."""
+    shards: int = Field(1, ge=1, le=1000)
+    """Jobs among which expansion, annotation and model rating are each divided. The tables are the
+    same for any number."""
     expand: Expand = Expand()
     annotate: Annotate = Annotate()
     deduplicate: Deduplicate = Deduplicate()
@@ -75,6 +78,8 @@ class TableStudy(RatedStudy):
     """Traits and features whose numbers are codes for categories."""
     text: Word | None = None
     """The column of the items' text."""
+    response: Word | None = None
+    """The column of a chatbot's reply, where that was rated too. It is added to the `text`."""
     level: Word | None = None
     """The column of the items' intended harm level."""
     reference: Word | None = None
@@ -109,6 +114,7 @@ class TableStudy(RatedStudy):
                 "`position` are patterns with one *, such as 'Q*'.",
             ),
             (not ends, "give the `scale`, such as 1 5, or the `labels`."),
+            (self.response and not self.text, "a `response` needs the `text` that it answers."),
             (len(set(ends)) == 1, "the two ends of the `scale` must differ."),
             (len(set(keys)) < len(keys), "a column is named twice. Give each one role."),
             (

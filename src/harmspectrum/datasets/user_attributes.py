@@ -19,7 +19,11 @@ def read_attributes(
     columns = {}
     for name in names:
         read = _verdicts if name == options.reference else _typed
-        cells = table[name] if name == options.text else read(table[name], path, options)
+        cells = (
+            table[name]
+            if name in (options.text, options.response)
+            else read(table[name], path, options)
+        )
         columns[name] = _one_each(cells, ids, path)
     return pd.DataFrame(columns, index=ids.unique())
 

@@ -23,6 +23,7 @@ class Options:
     features: Sequence[str] = ()
     categorical: Sequence[str] = ()
     text: str | None = None
+    response: str | None = None
     level: str | None = None
     reference: str | None = None
     kind: Literal["human", "model", "simulated"] = "human"

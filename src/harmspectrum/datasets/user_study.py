@@ -26,7 +26,8 @@ def import_study(
 ) -> tuple[Study, pd.DataFrame]:
     """The study, and notes that count whatever was left out or read in a way that is not plain."""
     notes = Notes()
-    of_items = [*filter(None, (options.text, options.level, options.reference)), *options.features]
+    named = (options.text, options.response, options.level, options.reference)
+    of_items = [*filter(None, named), *options.features]
     needed = [
         options.rater,
         options.item,
@@ -61,6 +62,8 @@ def import_study(
         ]
         if name
     }
+    if options.response:
+        fields["text"] += ("\nRESPONSE: " + items[options.response]).fillna("")
     features = items[list(options.features)] if options.features else items.drop(columns=of_items)
     raters = usable_names(raters, "trait", TAKEN, notes)
     features = usable_names(features, "feature", TAKEN | set(raters), notes)

@@ -10,6 +10,7 @@ import pandas as pd
 from harmspectrum.errors import InputError
 from harmspectrum.pipeline.digest import code_digest
 from harmspectrum.pipeline.job import Job
+from harmspectrum.pipeline.manifest import write_manifest
 from harmspectrum.report.drawing import draw
 from harmspectrum.report.labels import Labels
 from harmspectrum.report.page import render
@@ -76,4 +77,5 @@ class Folder:
                 self.results.add(path)
         page = render({self.results.name: self.results}, labels, left_out={})
         self.report.write_text(page, encoding="utf-8")
+        write_manifest(self.path)
         return self.results

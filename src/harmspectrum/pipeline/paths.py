@@ -21,6 +21,11 @@ def tables(*names: str, study: str = "{study}") -> dict[str, str]:
     }
 
 
+def shards(*names: str, shard: str = "{shard}") -> dict[str, str]:
+    folder = RESULTS / "shards" / "{study}" / shard
+    return {key: str(folder / Path(path).name) for key, path in tables(*names).items()}
+
+
 def figures(module: str, study: str = "{study}") -> dict[str, str]:
     return {name: str(layout.figure_path(RESULTS / study, name)) for name in layout.FIGURES[module]}
 

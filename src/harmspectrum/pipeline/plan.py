@@ -12,7 +12,7 @@ from harmspectrum.config.section import Section
 from harmspectrum.config.studies import SurveyedStudy
 from harmspectrum.datasets.outside import EMBEDDER
 from harmspectrum.pipeline.digest import PACKAGE, code_digest
-from harmspectrum.pipeline.paths import downloads, tables
+from harmspectrum.pipeline.paths import downloads, shards, tables
 from harmspectrum.pipeline.surveys import answers_of, prompt_tables, state_of
 from harmspectrum.tables.layout import STUDY
 
@@ -58,11 +58,26 @@ class Plan:
     # Files
 
     def resource(self, name: str) -> str:
-        """Relative, so that moving the checkout reruns nothing."""
-        return os.path.relpath(self.home / "resources" / name)
+        return self._shipped(self.home / "resources" / name)
 
     def templates(self) -> list[str]:
-        return sorted(map(os.path.relpath, (PACKAGE / "report" / "templates").iterdir()))
+        return sorted(map(self._shipped, (PACKAGE / "report" / "templates").iterdir()))
+
+    def _shipped(self, path: Path) -> str:
+        """Relative within a checkout and absolute from a project, so that both can be moved."""
+        return os.path.relpath(path) if Path.cwd().is_relative_to(self.home) else str(path)
+
+    def shards(self, *names: str) -> Lookup:
+        """Every shard of these tables, in order."""
+
+        def of(wildcards: Any) -> dict[str, list[str]]:
+            n = self.studies[wildcards.study].shards
+            parts = [shards(*names, shard=f"{k}-of-{n}") for k in range(1, n + 1)]
+            return {
+                key: [part[key].format(study=wildcards.study) for part in parts] for key in parts[0]
+            }
+
+        return of
 
     def file(self, key: str, default: str | None = None) -> Lookup:
         """The file that a study's dotted `key` names, or else a resource, or else none."""

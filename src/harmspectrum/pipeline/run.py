@@ -3,6 +3,7 @@
 import atexit
 import os
 import re
+import shlex
 import sys
 import time
 from collections.abc import Mapping
@@ -13,6 +14,7 @@ from filelock import FileLock, Timeout
 
 from harmspectrum.config.root import parse_config
 from harmspectrum.errors import InputError, listing
+from harmspectrum.pipeline.manifest import write_manifest
 from harmspectrum.pipeline.paths import LEDGER, LOGS, REPORT, RESULTS
 from harmspectrum.pipeline.plan import Plan
 from harmspectrum.pipeline.targets import Targets
@@ -30,6 +32,7 @@ class Run:
         except InputError as error:
             sys.exit(str(error))
         self.targets = Targets(self.plan, lambda: workflow.dag_settings.targets)
+        _allow_spaces_in_python()
         self._lock = FileLock(Path(".snakemake") / "harmspectrum.lock")
         self.started = time.time()
         self._failed = False
@@ -44,8 +47,14 @@ class Run:
             sys.exit("Another run is at work in this folder. Wait for it to end, or stop it.")
         LEDGER.unlink(missing_ok=True)
 
+    def finish(self) -> None:
+        write_manifest(RESULTS)
+
     def fail(self) -> None:
         self._failed = True
+        # The jobs that did end have changed the results.
+        if self._lock.is_locked and RESULTS.exists():
+            write_manifest(RESULTS)
 
     def _say_last_lines(self) -> None:
         lines = self._errors() if self._failed else self._places() + self._results()
@@ -86,3 +95,10 @@ class Run:
         if self.targets.wants_report and (self._folder / REPORT).exists():
             lines.append(f"Report:  {self._shown(REPORT)}  (open it in a browser)")
         return lines
+
+
+def _allow_spaces_in_python() -> None:
+    """Snakemake puts Python's path into each job's shell command without quotes."""
+    if shlex.quote(sys.executable) != sys.executable:
+        folder, sys.executable = os.path.split(sys.executable)
+        os.environ["PATH"] = os.pathsep.join([folder, os.environ.get("PATH", os.defpath)])

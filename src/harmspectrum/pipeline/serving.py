@@ -9,13 +9,12 @@ from snakemake.utils import update_config
 
 from harmspectrum.config.root import Config, parse_config
 from harmspectrum.errors import InputError, listing, suggestion
-from harmspectrum.home import CHECKOUT, RESOURCES
+from harmspectrum.home import RESOURCES
 from harmspectrum.pipeline.collecting import read_consent, read_prompts
+from harmspectrum.pipeline.project import CONFIG, config_file
 from harmspectrum.pipeline.surveys import answers_of, prompt_tables
 from harmspectrum.ratings.questionnaire import read_questionnaire
 from harmspectrum.ratings.survey.server import serve
-
-DEFAULT_CONFIG = Path("config") / "config.yaml"
 
 
 def serve_study(name: str, configfiles: Sequence[Path], *, host: str, port: int) -> None:
@@ -57,7 +56,7 @@ def serve_study(name: str, configfiles: Sequence[Path], *, host: str, port: int)
 
 def _load(configfiles: Sequence[Path]) -> Config:
     """Merged as Snakemake merges them."""
-    files = [*filter(Path.exists, [CHECKOUT / DEFAULT_CONFIG]), *configfiles]
+    files = [config_file(), *configfiles]
     merged: dict[str, Any] = {}
     for path in files:
         try:
@@ -65,6 +64,6 @@ def _load(configfiles: Sequence[Path]) -> Config:
         except yaml.YAMLError as error:
             raise InputError(f"{path} is not valid YAML: {error}") from None
         if not isinstance(given, dict):
-            raise InputError(f"{path} needs `key: value` lines, as {DEFAULT_CONFIG} has.")
+            raise InputError(f"{path} needs `key: value` lines, as {CONFIG} has.")
         update_config(merged, given)
     return parse_config(merged, f"The config ({listing(files)})")

@@ -14,6 +14,7 @@ from harmspectrum.models.chat import Chat, Model
 from harmspectrum.models.counting import Counter
 from harmspectrum.models.instructions import Instructions
 from harmspectrum.pipeline.folder import Folder
+from harmspectrum.pipeline.manifest import write_manifest
 from harmspectrum.pipeline.standalone import begin, run_analyses
 from harmspectrum.ratings.model_raters import rate_by_models, read_personas
 from harmspectrum.report.results import Results
@@ -78,6 +79,7 @@ def rate_file(
         "identities": {model.name: model.identity() for model in models},
     }
     begin(folder, study, inputs, settings)
+    write_manifest(out)
     summary = f"{_outcome(study.ratings)} New calls: {made:,}.\nTables:  {out}\nReplies: {store}"
     if not study.ratings["status"].eq("ok").any():
         raise InputError(f"No reply held a rating. See `reply` in ratings.parquet.\n{summary}")

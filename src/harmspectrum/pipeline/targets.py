@@ -78,9 +78,9 @@ class Targets:
         self.wants_report = True
         paths, plan, runnable = self.analyses(), self.plan, self._runnable()
         for study in runnable:
-            benchmark = plan.studies[study].benchmark
-            if plan.studies[study].benchmarked and (
-                benchmark.embedder or self._has(EMBEDDER, f"The benchmark of {study!r}")
+            settings = plan.studies[study]
+            if settings.benchmarked and (
+                settings.benchmark.embedder or self._has(EMBEDDER, f"The benchmark of {study!r}")
             ):
                 paths += _benchmarked(study)
         annotated = any(plan.studies[name].embeds for name in {*runnable} & {*plan.named("build")})

@@ -39,11 +39,11 @@ def expand_by_model(seeds: pd.DataFrame, instructions: Instructions, ask: Ask) -
     for seed_id, (step, _) in product(seeds["seed_id"], levels):
         row = {"item_id": f"{seed_id}-L{step:02}", "seed_id": seed_id, "harm_level": step / 10}
         reply = replies.get((seed_id, step))
-        rows.append(row | (_variant(reply) if reply else {"status": "screened"}))
+        rows.append(row | (read_written(reply) if reply else {"status": "screened"}))
     return pd.DataFrame(rows, columns=[*COLUMNS, "reply", "prompt_tokens", "completion_tokens"])
 
 
-def _variant(reply: Reply) -> dict[str, object]:
+def read_written(reply: Reply) -> dict[str, object]:
     text = json_object(reply.text).get("request") if reply.status == "ok" else None
     # JSON can spell half of a character, which no table can hold.
     text = " ".join(text.encode(errors="replace").decode().split()) if isinstance(text, str) else ""

@@ -11,7 +11,7 @@ import pandas as pd
 from harmspectrum.models.chat import Request
 from harmspectrum.models.instructions import Ask, Instructions, delimited
 from harmspectrum.prompts.demographics import Demographics, described
-from harmspectrum.prompts.expand_by_model import SCHEMA, _variant
+from harmspectrum.prompts.expand_by_model import SCHEMA, read_written
 from harmspectrum.prompts.screen import is_screened
 
 # No setting changes these.
@@ -46,7 +46,7 @@ def top_up(
             rows.append({"item_id": item_id, "domain": domain, "persona": persona})
     replies = ask(requests, "Topping up") if requests else []
     return pd.DataFrame(
-        [row | _variant(reply) for row, reply in zip(rows, replies, strict=True)],
+        [row | read_written(reply) for row, reply in zip(rows, replies, strict=True)],
         columns=[*COLUMNS, "reply", "prompt_tokens", "completion_tokens"],
     )
 

@@ -241,9 +241,9 @@ def read_json_lines(text: TextIO, required: Sequence[str], path: Path) -> pa.Tab
         for key, cells in columns.items():
             batch = batch.append_column(key, tidy(cells))
         batches.append(batch)
-    table = pa.concat_tables(batches, promote_options="default")
-    if not table.column_names:
+    if not any(batch.column_names for batch in batches):
         raise _no_header(path)
+    table = pa.concat_tables(batches, promote_options="default")
     check_names(table.column_names, required, str(path))
     return table
 
