@@ -1,0 +1,1 @@
+"""One prompt, followed through the stages of its study."""
