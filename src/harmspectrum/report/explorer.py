@@ -1,5 +1,5 @@
 """What the prompt explorer shows. Every number is worked out here, and its script only lays them
-out, so the page holds no rater's id, traits or own ratings."""
+out, so it needs no rater's id and no row of the ratings."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

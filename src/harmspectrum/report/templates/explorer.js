@@ -1,5 +1,4 @@
 // The prompt explorer. Users' text reaches the page only as text nodes, never as markup.
-"use strict";
 
 const PAGE = 20;
 const DASH = "\u2013";
