@@ -2,7 +2,7 @@ PYTHON ?= python3
 CORES ?= 8
 BIN := .venv/bin
 
-.PHONY: all setup test lint pins
+.PHONY: all setup test lint docs pins
 
 all: setup
 	$(BIN)/snakemake --cores $(CORES)
@@ -29,7 +29,14 @@ lint: setup
 	$(BIN)/snakefmt --check Snakefile workflow
 	$(BIN)/snakemake --lint
 
-# Needs uv. Run it after changing the dependencies in pyproject.toml.
-pins:
-	uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 \
+# The references, and the rule graph, which needs Graphviz.
+docs: setup
+	$(BIN)/python docs/generate.py
+	$(BIN)/snakemake --rulegraph \
+		| gvpr -c 'N[label == "@(all|report|draw_*)"] { delete($$G, $$) }' \
+		| dot -Tpng -Gdpi=80 -o docs/rules.png
+
+# Run it after changing the dependencies in pyproject.toml.
+pins: setup
+	$(BIN)/uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 \
 		--no-annotate --no-header --quiet --output-file requirements.txt

@@ -16,7 +16,7 @@ INSTALL = ["pip", "install", "--python", ".venv/bin/python"]
 
 
 def sh(*command, cwd, fails=False, **more):
-    environment = {key: value for key, value in os.environ.items() if key != "PYTHONPATH"} | more
+    environment = {k: v for k, v in os.environ.items() if not k.startswith("PYTHON")} | more
     done = subprocess.run(command, cwd=cwd, env=environment, capture_output=True, text=True)
     assert bool(done.returncode) == fails, done.stdout + done.stderr
     assert "Traceback" not in done.stderr, done.stderr
