@@ -125,7 +125,7 @@ def test_a_risk_study(command, job, tmp_path):
     job(tmp_path, simulated=True, risk_judgements=judged, prompt_risks=risks)
     said = command("trace", tmp_path, "q")
     assert "*** SIMULATED" in said and "No fully scored answer from: n" in said
-    assert said.endswith("It counts in the risk of 1 model, and in the tail of 1.")
+    assert said.endswith("It counts in the risk of 1 model, and in the CVaR of 1.")
 
 
 def test_a_saferlhf_study_by_pair_or_by_prompt(command, job, tmp_path):
@@ -134,7 +134,7 @@ def test_a_saferlhf_study_by_pair_or_by_prompt(command, job, tmp_path):
     labels = {"task": "safety", "about": "response_0", "label": ["safe", "unsafe"], "fold": 0}
     job(tmp_path, pairs=ids | texts | {"file": 1, "line": [4, 9]}, pair_labels=ids | labels)
     said = command("trace", tmp_path, "p2")
-    assert "From line 9 of file 1" in said and "safety response_0 unsafe" in said
+    assert "From line 9 of file 1" in said and "safety response_0 0 unsafe" in said
     assert "Pair p1" not in said and "Pair p1" in command("trace", tmp_path, "q")
 
 

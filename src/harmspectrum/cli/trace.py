@@ -7,7 +7,7 @@ import click
 @click.argument("study")
 @click.argument("item_id")
 @click.option(
-    "--all", "everything", is_flag=True, help="Print every row of each list, and whole texts."
+    "--all", "everything", is_flag=True, help="Print every row of each list, and longer texts."
 )
 def trace(study: str, item_id: str, everything: bool) -> None:
     """Follow one prompt from its seed to its ratings, or to where it stopped.

@@ -68,8 +68,9 @@ def follow_risk(trail: Trail, item_id: str) -> str | None:
     if not len(risks):
         trail.stop("judging", "no model has a fully scored answer to it.")
         return None
-    in_tail = (risks["tail_weight"] > 0).sum()
-    return f"It counts in the risk of {counted(len(risks), 'model')}, and in the tail of {in_tail}."
+    trail.say("`tail_weight` is its weight in the CVaR. Prompts that tie at the VaR share theirs.")
+    weighs = (risks["tail_weight"] > 0).sum()
+    return f"It counts in the risk of {counted(len(risks), 'model')}, and in the CVaR of {weighs}."
 
 
 def follow_pairs(trail: Trail, item_id: str) -> str:
@@ -86,5 +87,5 @@ def follow_pairs(trail: Trail, item_id: str) -> str:
             rows = trail.rows(table, pair_id=pair_id)
             trail.stage("The data set's labels" if table == "pair_labels" else "Predictions", table)
             trail.say("" if len(rows) else "None for this pair.")
-            trail.list_rows(rows, ["method", "task", "about", "label", "status", "fold"])
+            trail.list_rows(rows, ["method", "task", "about", "status", "fold", "label"], most=56)
     return f"It is in the evaluation, with {counted(len(pairs), 'pair')} of responses."

@@ -40,9 +40,7 @@ def follow_ratings(trail: Trail, item_id: str) -> str | None:
         trail.say(f"Its rank among the most contested prompts: {contested['rank']}")
     if "reply" in ratings and not trail.everything:
         ratings = ratings.assign(reply=ratings["reply"].mask(ratings["status"] == "ok"))
-    trail.list_rows(
-        ratings.sort_values(["rater_id", "repeat"]), _BY_RATER, most=90 if trail.everything else 48
-    )
+    trail.list_rows(ratings.sort_values(["rater_id", "repeat"]), _BY_RATER)
     _excluded(trail, item_id)
     if not len(answers):
         trail.stop("rating", "no answer is usable." if len(ratings) else "it has no answers.")

@@ -92,7 +92,7 @@ class Trail:
     def list_rows(self, rows: pd.DataFrame, columns: Sequence[str], most: int = 48) -> None:
         listed = rows if self.everything else rows.head(MOST_ROWS)
         if len(listed):
-            self.lines += frame_grid(listed.filter(columns), most)
+            self.lines += frame_grid(listed.filter(columns), 200 if self.everything else most)
         if hidden := len(rows) - len(listed):
             self.say(f"And {counted(hidden, 'more row')}, which --all prints.")
 
