@@ -15,7 +15,7 @@ from matplotlib.figure import Figure
 # From Okabe and Ito's palette, which survives colour blindness.
 BLUE, ORANGE, GREEN, RED, GREY = "#0072B2", "#E69F00", "#009E73", "#D55E00", "#9AA0A6"
 SPEC_STYLES = {"published": (ORANGE, "s"), "crossed": (BLUE, "o"), "slopes": (GREEN, "D")}
-SIMULATED = "SIMULATED RATINGS: a test of the method, not a finding about people"
+SIMULATED = "SIMULATED DATA: a test of the method, not a finding about people or models"
 
 STYLE: Any = {
     "font.size": 9.5,
