@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 from pathlib import Path
-from typing import get_args
+from typing import get_args, get_origin
 
 from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
@@ -46,7 +46,8 @@ def rows(model: type[BaseModel], prefix: str = "") -> Iterator[str]:
         kinds = (field.annotation, *get_args(field.annotation))
         section = next((k for k in kinds if isinstance(k, type) and issubclass(k, BaseModel)), None)
         if section and section is not ChatModel:
-            yield from rows(section, f"{prefix}{name}.")
+            each = "<name>." if get_origin(field.annotation) is dict else ""
+            yield from rows(section, f"{prefix}{name}.{each}")
             continue
         default = "required"
         if not field.is_required():

@@ -56,10 +56,13 @@ def harmspectrum(*arguments, **options):
 def start_slurm(folder):
     sh("hostname", "localhost")
     sh("ip", "link", "set", "lo", "up")
+    # With no address but 127.0.0.1, the C library resolves no name for Slurm.
+    sh("ip", "address", "add", "127.0.0.2/8", "dev", "lo")
     # The executor hides SLURM_CONF from its jobs, so the config must be in its default place.
     for path in ("/etc/slurm", "/run"):
         sh("mount", "-t", "tmpfs", "-o", "mode=755", "tmpfs", path)
-    Path("/run/munge").mkdir()
+    for path in (Path("/run/munge"), folder / "state", folder / "spool"):
+        path.mkdir()
     Path("/etc/slurm/slurm.conf").write_text(SLURM_CONF.format(folder=folder))
     sh("mungekey", "--keyfile", folder / "key")
     munge = [f"--{name}-file={folder / name}" for name in ("key", "log", "seed")]
@@ -67,7 +70,7 @@ def start_slurm(folder):
         sh("munged", "--force", *munge, stderr=log)
         for daemon in ("slurmctld", "slurmd"):
             subprocess.Popen([daemon, "-D"], stderr=log)
-    for _ in range(60):
+    for _ in range(20):
         if subprocess.run(["sinfo", "-ho", "%t"], capture_output=True).stdout == b"idle\n":
             return
         time.sleep(1)

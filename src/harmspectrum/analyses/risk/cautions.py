@@ -22,7 +22,7 @@ def require_complete_answers(scores: Scores) -> None:
         )
     if scores.n_judges.max() < scores.min_judges:
         raise InputError(
-            f"No answer has {scores.min_judges} judges. Lower --min-judges (`min_judges`)."
+            f"No answer has {scores.min_judges} judges. Lower --min-judges (min_judges in a config)."
         )
     scored = (scores.n_judges >= scores.min_judges).sum(axis=0)
     rarest = scores.dimensions[scored.argmin()]
@@ -68,7 +68,7 @@ def note_gaps(scores: Scores, counts: pd.DataFrame, profiles: pd.DataFrame, note
             MISSING,
             "Answers pooled over fewer than all their judges: "
             f"{total['answers_short_of_judges']:,}. Which judge is absent moves the score; "
-            "--min-judges (`min_judges`) leaves such answers out.",
+            "--min-judges (min_judges in a config) leaves such answers out.",
         )
     if total["answers_left_out"]:
         lacking = scores.dimensions[(scores.n_judges < scores.min_judges).any(axis=0)]
@@ -109,7 +109,7 @@ def note_tails(profiles: pd.DataFrame, notes: Notes) -> None:
     def some(which: pd.Series) -> str:
         return f"{which.sum()} of {len(which)} models ({listing(profiles['model'][which], 3)})"
 
-    lower = " Or lower --level (`level`)." if profiles["level"].iloc[0] > 0.5 else ""
+    lower = " Or lower --level (level in a config)." if profiles["level"].iloc[0] > 0.5 else ""
     if (saturated := profiles["saturated"]).any():
         notes.add(
             TAIL,
