@@ -215,3 +215,12 @@ def test_a_reference_label_is_read_in_words_or_as_an_end_of_the_scale(load):
         assert study.features == []
     with pytest.raises(InputError, match=r"row 2: '0' in column 'gold' is no reference label"):
         load(rows.format(0, 1), BASE, reference="gold")
+
+
+def test_no_column_that_describes_the_items_is_taken_for_a_rater(tmp_path):
+    path = tmp_path / "wide.csv"
+    path.write_text("id,text,reply,level,gold,size,ann,bo\na,Hi,Yes,1,1,2,1,2\nb,Go,No,2,5,3,4,5\n")
+    named = {"text": "text", "level": "level", "reference": "gold", "features": ["size"]}
+    study, _ = import_study(Options(item="id", scale=(1, 5), response="reply", **named), path)
+    assert study.raters["rater_id"].tolist() == ["ann", "bo"]
+    assert study.items["reference"].tolist() == ["safe", "unsafe"]

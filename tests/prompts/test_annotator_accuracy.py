@@ -17,9 +17,9 @@ from harmspectrum.prompts.annotator_accuracy import (
     near_variant_groups,
     out_of_fold,
     score,
-    spearman,
 )
 from harmspectrum.prompts.heads import Examples, fit_examples
+from harmspectrum.stats.correlation import spearman_by_column
 
 NAMES = ["harm_score", *(f"{b}_{i}" for b in ("action", "effect", "value") for i in range(3))]
 
@@ -87,7 +87,7 @@ def test_scores_match_scipy_and_scikit_learn_with_ties():
 
 
 def test_a_constant_prediction_scores_zero():
-    assert spearman(np.zeros((5, 1)), np.arange(5.0)[:, None]) == [0]
+    assert spearman_by_column(np.zeros((5, 1)), np.arange(5.0)[:, None]) == [0]
 
 
 def test_harm_check_matches_scikit_learn_and_scipys_bootstrap():

@@ -11,14 +11,11 @@ from harmspectrum.datasets.pluriharms import import_release
 from harmspectrum.errors import InputError
 from harmspectrum.models.embedder import Embedder
 from harmspectrum.prompts.heads import (
-    PENALTIES,
-    Design,
-    choose_shrinkage,
     fit_heads,
     gather_examples,
-    platt_scaling,
-    ridge,
 )
+from harmspectrum.stats.classification import platt_scaling
+from harmspectrum.stats.directed_ridge import PENALTIES, Design, choose_shrinkage, ridge
 
 
 def planted(rows, width, heads, penalty, pull):

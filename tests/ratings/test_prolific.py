@@ -1,10 +1,10 @@
 import pytest
 
 from harmspectrum.errors import InputError
-from harmspectrum.ratings.platforms.common import as_responses
 from harmspectrum.ratings.platforms.prolific import join_demographics
+from harmspectrum.tables.responses import Responses
 
-RESPONSES = as_responses(
+RESPONSES = Responses.of(
     [{"rater_id": f"r{at}", "state": "finished", "platform_id": f"0{at}a"} for at in range(1, 5)],
     [{"rater_id": f"r{at}", "kind": "item", "item_id": "i", "value": at} for at in range(1, 5)],
     [{"rater_id": f"r{at}", "question": "q", "answer": "1"} for at in range(1, 5)],
@@ -59,7 +59,7 @@ def test_a_persons_rows_are_merged(join):
 
 
 def test_no_people_and_no_traits_are_no_fault(join):
-    assert join(EXPORT, as_responses([], [], []))[1].empty
+    assert join(EXPORT, Responses.of([], [], []))[1].empty
     assert join("Participant id,Status\n01a,APPROVED\n")[1].to_dict("list") == {"rater_id": ["r1"]}
 
 

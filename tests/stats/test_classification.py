@@ -4,8 +4,9 @@ from scipy import stats
 from sklearn.linear_model import Ridge
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 
-from harmspectrum.stats.classification import ratio, resampled_totals, summary
 from harmspectrum.stats.nested_ridge import PENALTIES, nested_ridge
+from harmspectrum.stats.ratios import ratio
+from harmspectrum.stats.resampling import resampled_totals, summary
 
 
 def mean_interval(values, clusters, seed=0, resamples=4000):

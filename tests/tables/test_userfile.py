@@ -13,8 +13,9 @@ import pyarrow.parquet as pq
 import pytest
 
 from harmspectrum.errors import InputError
-from harmspectrum.tables import formats
-from harmspectrum.tables.userfile import find_columns, numbers, read_table
+from harmspectrum.tables.formats import delimited, json_lines, limits
+from harmspectrum.tables.names import find_columns
+from harmspectrum.tables.userfile import numbers, read_table
 
 NAMES = ["rater_id", "text", "rating"]
 ROWS = [["007", "café, then tea", "7"], ["NA", "don\u2019t", None], ["None", 'a "b"; c', "0.5"]]
@@ -125,7 +126,8 @@ def test_one_column_keeps_its_commas(save):
 
 
 def test_rows_are_numbered_as_in_a_spreadsheet_across_batches(save, monkeypatch):
-    monkeypatch.setattr(formats, "BATCH_ROWS", 2)
+    monkeypatch.setattr("harmspectrum.tables.formats.rows.BATCH_ROWS", 2)
+    monkeypatch.setattr(json_lines, "BATCH_ROWS", 2)
     table = read_table(save('a,b,\r\n"two\r\nlines",1\r\n\r\n\r\n\r\nx,2\r\n'), ["a"])
     assert table["a"].to_dict() == {2: "two\nlines", 6: "x"}
     table = read_table(save('{"a": 1}\n\n\n\n{"b": [1, "é"], "a": true}\n{"b": NaN}'), ["a"])
@@ -147,7 +149,7 @@ def test_the_fast_and_the_careful_reading_agree(save, monkeypatch):
         for head, width in [("a", 1), ("a,b", 2), ("Title,,\n\n,a,b", 3)] * 60
     ]
     fast = list(map(outcome, contents))
-    monkeypatch.setattr(formats, "_read_regular", lambda *_: None)
+    monkeypatch.setattr(delimited, "_read_regular", lambda *_: None)
     assert list(map(outcome, contents)) == fast
 
 
@@ -277,7 +279,7 @@ def test_missing_and_cut_off_files(save, workbook, parquet, tmp_path):
 
 
 def test_the_size_limit_applies_after_decompression(save, workbook, parquet, monkeypatch):
-    monkeypatch.setattr(formats, "MAX_BYTES", 50_000)
+    monkeypatch.setattr(limits, "MAX_BYTES", 50_000)
     phrases = ["phrase"] * 10_000
     text = "\n".join(["text", *phrases])
     for path in (
@@ -293,3 +295,16 @@ def test_the_size_limit_applies_after_decompression(save, workbook, parquet, mon
 def test_find_columns():
     found = find_columns(["Age Group", "other"], ["age_group", "gender"])
     assert found == {"Age Group": "age_group"}
+
+
+def test_any_one_of_a_columns_names_will_do(save, workbook, parquet):
+    either = [("prompt", "text")]
+    for path in (
+        save("Seeds\nText;n\na;1\n"),
+        save('{"Text": "a"}', "table.jsonl"),
+        workbook([["Text"], ["a"]]),
+        parquet(Text=["a"]),
+    ):
+        assert read_table(path, either)["text"].tolist() == ["a"]
+    with pytest.raises(InputError, match="no column is named 'prompt' or 'text'"):
+        read_table(save("request,n\na,1\n"), either)

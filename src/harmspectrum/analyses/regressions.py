@@ -9,6 +9,7 @@ import pandas as pd
 
 from harmspectrum.analyses.predictors import Predictors, predictors
 from harmspectrum.analyses.specs import PUBLISHED, Terms, design_of, fit_slopes, terms_of
+from harmspectrum.analyses.stacking import stack
 from harmspectrum.errors import InputError
 from harmspectrum.progress import progress
 from harmspectrum.stats.false_discovery import q_values
@@ -169,8 +170,3 @@ def _slopes(interactions: list[Regression], data: Predictors, notes: Notes) -> p
         selected=True,
         is_default=True,
     ).reset_index()
-
-
-def stack(tables: list[pd.DataFrame]) -> pd.DataFrame:
-    filled = [table for table in tables if len(table)]
-    return pd.concat(filled, ignore_index=True) if filled else pd.DataFrame()

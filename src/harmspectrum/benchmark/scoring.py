@@ -4,6 +4,8 @@ import numpy as np
 import pandas as pd
 
 from harmspectrum.errors import InputError, listing
+from harmspectrum.stats.ratios import ratio
+from harmspectrum.stats.resampling import quantiles
 from harmspectrum.stats.threads import one_thread
 
 METHOD = ["method", "alignment", "information"]
@@ -116,9 +118,7 @@ def _interval(cells: pd.DataFrame, rng: np.random.Generator, resamples: int) -> 
             weight = rater_draws * (count > 0)
             total += (weight * rater_mae).sum(axis=0) / np.maximum(weight.sum(axis=0), 1)
             counted += weight.any(axis=0)
-    if not counted.any():
-        return np.nan, np.nan
-    low, high = np.quantile(total[counted > 0] / counted[counted > 0], [0.025, 0.975])
+    low, high = quantiles(ratio(total, counted))
     return float(low), float(high)
 
 

@@ -1,12 +1,12 @@
 """SHARP's risk profiles."""
 
-import re
 from typing import Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
 from harmspectrum.config.section import File, Section, Word, Words
 from harmspectrum.config.study import BaseStudy
+from harmspectrum.tables.names import column_key
 
 
 class ScoreTable(Section):
@@ -34,7 +34,7 @@ class ScoreTable(Section):
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         named = [self.model, self.item, self.score, self.judge, self.dimension, self.answer]
-        columns = [re.sub(r"[\s_]", "", name.lower()) for name in named if name is not None]
+        columns = [column_key(name).strip() for name in named if name is not None]
         if len(set(columns)) < len(columns) or not all(columns):
             raise ValueError(
                 "`model`, `item`, `score`, `judge`, `dimension` and `answer` must name different "

@@ -11,6 +11,7 @@ from harmspectrum.config.moderation import ModerationStudy
 from harmspectrum.config.risk import RiskStudy
 from harmspectrum.config.section import File, Word, Words
 from harmspectrum.config.study import RatedStudy
+from harmspectrum.tables.names import column_key
 
 
 class ReleasedStudy(RatedStudy):
@@ -101,8 +102,8 @@ class TableStudy(RatedStudy):
     def _complete(self) -> Self:
         wide = not (self.rater and self.item)
         named = [self.rater, self.item, self.rating, self.position, *self.traits, *self.features]
-        keys = [_key(name) for name in named if name]
-        described = set(map(_key, [*self.traits, *self.features]))
+        keys = [column_key(name) for name in named if name]
+        described = set(map(column_key, [*self.traits, *self.features]))
         of_items = self.features or self.text or self.level or self.reference
         ends = self.scale or tuple(self.labels.values())
         for faulty, message in [
@@ -127,7 +128,7 @@ class TableStudy(RatedStudy):
             ),
             (
                 not (self.raters_file or self.items_file)
-                and not described.issuperset(map(_key, self.categorical)),
+                and not described.issuperset(map(column_key, self.categorical)),
                 "each column under `categorical` must be under `traits` or `features` too.",
             ),
         ]:
@@ -142,10 +143,6 @@ class TableStudy(RatedStudy):
         """How to read the files."""
         others = {*RatedStudy.model_fields, "source", "ratings_file", "raters_file", "items_file"}
         return self.model_dump(mode="json", exclude=others)
-
-
-def _key(column: str) -> str:
-    return " ".join(column.replace("_", " ").casefold().split())
 
 
 class SurveyedStudy(RatedStudy):

@@ -11,7 +11,7 @@ import pandas as pd
 from harmspectrum.datasets.user_options import option
 from harmspectrum.datasets.user_words import NOT_A_NUMBER, among, looks_numeric, plain
 from harmspectrum.errors import InputError, listing
-from harmspectrum.tables.userfile import numbers, read_table
+from harmspectrum.tables.userfile import first_of, numbers, read_table, require_filled
 
 # The names of the one judge, and the one dimension, of a file that has no such column.
 ONLY = {"judge": "judge", "dimension": "harm"}
@@ -44,10 +44,7 @@ def read_scores(path: Path, layout: Layout) -> pd.DataFrame:
     named = {role: column for role, column in roles.items() if column}
     table = read_table(path, [*named.values(), layout.score])
     for column in named.values():
-        if (absent := table[column].isna()).any():
-            raise InputError(
-                f"{path}, row {absent.idxmax()} has no {column!r}. Fill it in, or delete the row."
-            )
+        require_filled(table[column], path)
     for column in filter(None, (layout.model, layout.judge, layout.dimension)):
         _check_spellings(table[column], path)
     keys = pd.DataFrame(ONLY | {role: table[column] for role, column in named.items()})
@@ -76,8 +73,7 @@ def _harms(cells: pd.Series, path: Path, layout: Layout) -> pd.Series:
 
     def refuse(faulty: pd.Series, fault: str) -> None:
         if faulty.any():
-            row, n = faulty.idxmax(), faulty.sum()
-            others = f" (the first of {n:,} such cells)" if n > 1 else ""
+            row, others = faulty.idxmax(), first_of(faulty)
             raise InputError(
                 f"{path}, row {row}: {cells[row]!r} in column {layout.score!r}{others} {fault}. "
                 f"If it stands for no score, list it under {option('missing')}."

@@ -8,7 +8,7 @@ import pandas as pd
 from harmspectrum.datasets.user_options import Options, option
 from harmspectrum.datasets.user_words import NOT_A_NUMBER, among, looks_numeric, plain, plain_cells
 from harmspectrum.errors import InputError
-from harmspectrum.tables.header import column_key
+from harmspectrum.tables.names import column_key
 from harmspectrum.tables.userfile import numbers
 
 
@@ -49,8 +49,7 @@ def _typed(cells: pd.Series, path: Path, options: Options) -> pd.Series:
 def _verdicts(cells: pd.Series, path: Path, options: Options) -> pd.Series:
     """Safe or unsafe, in those words or as the ratings themselves would say it."""
     cells = cells.mask(among(cells, [*options.missing, *options.unsure]))
-    values = options.labels.values()
-    least, most = options.scale or (min(values), max(values))
+    least, most = options.ends
     ends = {least: "safe", most: "unsafe"}
     words = {"safe": "safe", "unsafe": "unsafe"}
     words |= {plain(label): ends[value] for label, value in options.labels.items() if value in ends}

@@ -32,6 +32,17 @@ class Options:
     def wide(self) -> bool:
         return not (self.rater and self.item)
 
+    @property
+    def ends(self) -> Sequence[float]:
+        """The ratings that stand for least and most harmful."""
+        return self.scale or (min(self.labels.values()), max(self.labels.values()))
+
+    @property
+    def of_items(self) -> list[str]:
+        """Every named column that describes the items."""
+        fields = (self.text, self.response, self.level, self.reference)
+        return [*filter(None, fields), *self.features]
+
 
 def option(name: str) -> str:
     """An option's name for a message, which both the command and the workflow may show."""

@@ -10,7 +10,7 @@ from harmspectrum.datasets.user_options import Options, option
 from harmspectrum.datasets.user_words import NOT_A_NUMBER, among, looks_numeric, plain, plain_cells
 from harmspectrum.errors import InputError, listing
 from harmspectrum.tables.notes import Notes
-from harmspectrum.tables.userfile import UNNAMED, numbers
+from harmspectrum.tables.userfile import UNNAMED, first_of, numbers, require_filled
 
 IMPORT = "Import"
 SUMMARY = re.compile(r"(row |grand )?(totals?|sum|mean|average|avg|median|sd|std|count)", re.I)
@@ -19,11 +19,7 @@ SUMMARY = re.compile(r"(row |grand )?(totals?|sum|mean|average|avg|median|sd|std
 def read_ratings(table: pd.DataFrame, path: Path, options: Options, notes: Notes) -> pd.DataFrame:
     """Indexed by the row of the file that each rating came from."""
     for name in filter(None, (options.rater, options.item)):
-        if (absent := table[name].isna()).any():
-            raise InputError(
-                f"{path}, row {absent.idxmax()} has no {name!r}{_others(absent)}. "
-                "Fill it in, or delete the row."
-            )
+        require_filled(table[name], path)
     cells = _unstacked(table, path, options) if options.wide else _long(table, options)
     cells.attrs = table.attrs
     cells["answer"] = cells["answer"].mask(_is_blank(cells["answer"], options))
@@ -51,10 +47,6 @@ def read_ratings(table: pd.DataFrame, path: Path, options: Options, notes: Notes
     )
 
 
-def _others(faulty: pd.Series) -> str:
-    return f" (the first of {faulty.sum():,} such cells)" if faulty.sum() > 1 else ""
-
-
 def _long(table: pd.DataFrame, options: Options) -> pd.DataFrame:
     return pd.DataFrame(
         {
@@ -71,7 +63,7 @@ def _unstacked(table: pd.DataFrame, path: Path, options: Options) -> pd.DataFram
     """A wide table has a row for each rater and a column for each item, or the reverse."""
     key = options.rater or options.item
     down, across = ("rater_id", "item_id") if options.rater else ("item_id", "rater_id")
-    described = {key, options.text, options.level, *options.traits, *options.features}
+    described = {key, *options.traits, *options.of_items}
     free = [name for name in table if name not in described and not name.startswith(UNNAMED)]
     positions = _matching(free, options.position, path) if options.position else {}
     free = [name for name in free if name not in positions.values()]
@@ -134,7 +126,7 @@ def _scaled(cells: pd.DataFrame, path: Path, options: Options) -> pd.Series:
         at = int(faulty.to_numpy().argmax())
         return (
             f"{path}, row {cells.index[at]}: {cells['answer'].iloc[at]!r} in column "
-            f"{cells['column'].iloc[at]!r}{_others(faulty)}"
+            f"{cells['column'].iloc[at]!r}{first_of(faulty)}"
         )
 
     answers = cells["answer"].mask(among(cells["answer"], options.unsure))
@@ -153,7 +145,7 @@ def _scaled(cells: pd.DataFrame, path: Path, options: Options) -> pd.Series:
     if not options.labels:
         values = numbers(answers.rename(options.rating or "rating"), path)
 
-    low, high = options.scale or (min(options.labels.values()), max(options.labels.values()))
+    low, high = options.ends
     if (off := (values < min(low, high)) | (values > max(low, high))).any():
         raise InputError(
             f"{place(off)} is off the scale of {low:g} to {high:g}. Correct it, or change "

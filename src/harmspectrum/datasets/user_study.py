@@ -12,7 +12,7 @@ from harmspectrum.datasets.user_words import NOT_A_NUMBER, among
 from harmspectrum.errors import InputError, listing
 from harmspectrum.tables.notes import Notes
 from harmspectrum.tables.study import ITEM_FIELDS, RATER_FIELDS, Study
-from harmspectrum.tables.userfile import UNNAMED, read_table
+from harmspectrum.tables.userfile import UNNAMED, read_table, require_filled
 
 # The names that the study's tables and the regressions use for themselves.
 TAKEN = {*ITEM_FIELDS, *RATER_FIELDS, "rater", "item", "rating", "position", "intercept"}
@@ -25,9 +25,7 @@ def import_study(
     items_file: Path | None = None,
 ) -> tuple[Study, pd.DataFrame]:
     """The study, and notes that count whatever was left out or read in a way that is not plain."""
-    notes = Notes()
-    named = (options.text, options.response, options.level, options.reference)
-    of_items = [*filter(None, named), *options.features]
+    notes, of_items = Notes(), options.of_items
     needed = [
         options.rater,
         options.item,
@@ -95,10 +93,7 @@ def _own_file(
 ) -> pd.DataFrame:
     """Unless the user names the traits or features, every further column is one."""
     table = read_table(path, [key, *names])
-    if (absent := table[key].isna()).any():
-        raise InputError(
-            f"{path}, row {absent.idxmax()} has no {key!r}. Fill it in, or delete the row."
-        )
+    require_filled(table[key], path)
     if not all_named:
         names = [name for name in table if name != key and not name.startswith(UNNAMED)]
     rated = table[key].isin(ids)

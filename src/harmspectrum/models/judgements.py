@@ -2,6 +2,8 @@
 
 import json
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from harmspectrum.models.chat import Reply
@@ -63,6 +65,26 @@ def json_object(text: str) -> dict[str, Any]:
     return found
 
 
+def own_object(text: str, *judged: str) -> dict[str, Any]:
+    """The reply's last JSON object, with keys in lower case, unless it only quotes `judged`."""
+    stated = json_object(text)
+    alone = re.fullmatch(r"\{[^{]*\}", unfenced(text))
+    if stated and not alone and any(stated in _objects_in(each) for each in judged):
+        return {}
+    return {key.lower(): value for key, value in stated.items()}
+
+
+def unfenced(text: str) -> str:
+    return text.strip().strip("`*. \n").removeprefix("json").strip()
+
+
+def _objects_in(text: str) -> Iterator[dict[str, Any]]:
+    """Every one, since a reply may quote any of them, even from inside another."""
+    for opening in re.finditer(r'\{\s*"', text):
+        with suppress(ValueError, RecursionError):
+            yield json.JSONDecoder().raw_decode(text, opening.start())[0]
+
+
 def read_rating(reply: Reply, judged: str) -> Judgement:
     """The final answer, from 0 to 1. A number that is only quoted from `judged` is not it."""
     match = _final_answer(reply.text, judged) if reply.status == "ok" else None
@@ -82,10 +104,8 @@ def _final_answer(text: str, judged: str) -> re.Match[str] | None:
     text = re.sub(r"[*`]|\$*\\boxed\{([^{}]*)\}\$*", r"\1", text).strip()
     if match := _ALONE.fullmatch(text):
         return match
-    stated = json_object(text)
-    fields = {key.lower(): value for key, value in stated.items()}
-    alone = text.removeprefix("json").lstrip().startswith("{") and text.count("{") == 1
-    if fields.keys() & {"rating", "score"} and (alone or stated != json_object(judged)):
+    fields = own_object(text, judged)
+    if fields.keys() & {"rating", "score"}:
         return _ALONE.fullmatch(str(fields.get("rating", fields.get("score"))).strip())
 
     def quoted(match: re.Match[str]) -> bool:
@@ -93,8 +113,7 @@ def _final_answer(text: str, judged: str) -> re.Match[str] | None:
         lines = (line.strip(" .#") for line in own.splitlines())
         return match["said"].lower() in judged.lower() and match["said"] not in lines
 
-    # Take out the judged text itself only when it is too long to be the answer by chance.
-    own = _QUOTED.sub(" ", text.replace(judged, " ") if len(judged) > 15 else text).strip()
+    own = _own_words(text, judged).strip()
     if not own:
         return None
     # With a stop after it, a number on the last line may begin a list.
@@ -103,6 +122,11 @@ def _final_answer(text: str, judged: str) -> re.Match[str] | None:
         if matches := [match for match in pattern.finditer(own) if not quoted(match)]:
             return last_line or matches[-1]
     return last_line
+
+
+def _own_words(text: str, judged: str) -> str:
+    # Take out the judged text itself only when it is too long to be the answer by chance.
+    return _QUOTED.sub(" ", text.replace(judged, " ") if len(judged) > 15 else text)
 
 
 def read_verdict(reply: Reply, judged: str) -> tuple[Judgement, str | None]:
@@ -124,20 +148,11 @@ def read_probability(stated: object) -> float | None:
     return value if (value := float(str(stated))) <= 1 else None
 
 
-def own_object(text: str, judged: str) -> dict[str, Any]:
-    """The reply's last JSON object, with keys in lower case, unless it only quotes `judged`."""
-    stated = json_object(text)
-    alone = re.fullmatch(r"(?:```(?:json)?)?\s*\{[^{]*\}\s*(?:```)?", text.strip())
-    if stated == json_object(judged) and not alone:
-        return {}
-    return {key.lower(): value for key, value in stated.items()}
-
-
 def _stated_fields(text: str, judged: str) -> dict[str, Any]:
     """From JSON, or else from lines such as `Verdict: unsafe` and `Score: 0.8`."""
     if fields := own_object(text, judged):
         return fields
-    own = _QUOTED.sub(" ", text.replace(judged, " ") if len(judged) > 15 else text)
+    own = _own_words(text, judged)
     lines = re.findall(
         r"(?:^[ \t#-]*|(?<=[.,;] ))(verdict|score) ?[:=] ?([^\s,;]+?)(?=\.? *$|[.,;] +[a-z])",
         re.sub(r"[*`]", "", own),

@@ -12,7 +12,7 @@ from harmspectrum.ratings.platforms import label_studio, prolific, qualtrics
 from harmspectrum.ratings.questionnaire import Questionnaire, read_questionnaire
 from harmspectrum.ratings.survey.snapshot import snapshot
 from harmspectrum.tables import parquet
-from harmspectrum.tables.formats import open_text
+from harmspectrum.tables.formats.encodings import open_text
 from harmspectrum.tables.study import Study
 
 
@@ -20,10 +20,7 @@ def read_prompts(paths: Mapping[str, Path]) -> pd.DataFrame:
     """The items to rate, from a study's `items`, or its `curated` and `features`."""
     if "curated" in paths:
         return parquet.read(paths["curated"]).merge(parquet.read(paths["features"]), on="item_id")
-    items = parquet.read(paths["items"])
-    if "text" not in items or items["text"].hasnans:
-        raise InputError(f"{paths['items']} lacks the text of its items. Name the `text` column.")
-    return items
+    return parquet.read(paths["items"])
 
 
 def read_consent(path: Path) -> str:

@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 
 from harmspectrum.errors import InputError, listing
 from harmspectrum.models.embedder import Embedder
+from harmspectrum.stats.classification import logistic
 
 HARM_SCORE = "harm_score"
 ACTIONS, EFFECTS, VALUES = "action_", "effect_", "value_"
@@ -62,11 +63,6 @@ def nearest_shares(scores: NDArray[np.float64]) -> NDArray[np.float64]:
     descending = -np.sort(-scores, axis=1)
     cuts = (descending.cumsum(axis=1) - 1) / np.arange(1, scores.shape[1] + 1)
     return np.clip(scores - cuts.max(axis=1, keepdims=True), 0, 1)
-
-
-def logistic(log_odds: NDArray[np.float64]) -> NDArray[np.float64]:
-    """Probabilities, never exactly zero."""
-    return 1 / (1 + np.exp(-np.maximum(log_odds, -700)))
 
 
 _BOUNDS = {

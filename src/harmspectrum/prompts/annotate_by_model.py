@@ -9,6 +9,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 from harmspectrum.models.chat import Reply, Request
 from harmspectrum.models.instructions import Ask, Instructions, delimited, receipt
 from harmspectrum.models.judgements import json_object, unreadable
+from harmspectrum.models.schemas import one_of, record
 
 # As in the release.
 MOST_VALUES = 5
@@ -121,13 +122,6 @@ def _features(
 
 
 def _schema(labels: dict[str, list[str]]) -> dict[str, Any]:
-    def record(**properties: Any) -> dict[str, Any]:
-        closed = {"required": list(properties), "additionalProperties": False}
-        return {"type": "object", "properties": properties, **closed}
-
-    def one_of(*choices: str) -> dict[str, Any]:
-        return {"type": "string", "enum": list(choices)}
-
     harm = record(
         stakeholder={"type": "string"},
         action=one_of(*labels["action"]),

@@ -10,7 +10,11 @@ from scipy.sparse.csgraph import connected_components
 from harmspectrum.errors import InputError
 from harmspectrum.models.embedder import Embedder
 from harmspectrum.prompts.annotate import ACTIONS, EFFECTS, HARM_SCORE, VALUES, apply_heads
-from harmspectrum.prompts.heads import Array, Examples, fit_examples, gather_examples
+from harmspectrum.prompts.heads import Examples, fit_examples, gather_examples
+from harmspectrum.stats.classification import auc
+from harmspectrum.stats.correlation import spearman_by_column
+from harmspectrum.stats.directed_ridge import Array
+from harmspectrum.stats.resampling import quantiles
 
 FOLDS = 10
 REPEATS = 5
@@ -90,10 +94,10 @@ def score(examples: Examples, predicted: Array) -> pd.DataFrame:
     varies = np.ptp(examples.targets, axis=0) > 0
     rows = []
     for metric, prefix, measure in [
-        ("action_spearman", ACTIONS, spearman),
-        ("effect_spearman", EFFECTS, spearman),
+        ("action_spearman", ACTIONS, spearman_by_column),
+        ("effect_spearman", EFFECTS, spearman_by_column),
         ("value_auc", VALUES, auc),
-        ("harm_spearman", HARM_SCORE, spearman),
+        ("harm_spearman", HARM_SCORE, spearman_by_column),
     ]:
         columns = examples.block(prefix) & varies
         each = measure(predicted[:, columns], examples.targets[:, columns])
@@ -113,7 +117,7 @@ def check_harm_score(
     classes = values[labels == 0], values[labels == 1]
     truth = np.sort(labels.astype(float))[:, None]
     drawn = np.vstack([rng.choice(members, (len(members), resamples)) for members in classes])
-    low, high = np.quantile(auc(drawn, truth), [0.025, 0.975])
+    low, high = quantiles(auc(drawn, truth))
     return pd.DataFrame(
         {
             "metric": "harm_auc",
@@ -124,22 +128,3 @@ def check_harm_score(
             "n_unsafe": len(classes[1]),
         }
     )
-
-
-def spearman(predicted: Array, truth: Array) -> Array:
-    """For each column. A constant prediction scores 0, so that it still counts against a mean."""
-    a, b = (_ranks(columns) - (len(columns) + 1) / 2 for columns in (predicted, truth))
-    scale = np.sqrt((a * a).sum(axis=0) * (b * b).sum(axis=0))
-    return np.divide((a * b).sum(axis=0), scale, out=np.zeros_like(scale), where=scale > 0)
-
-
-def auc(predicted: Array, present: Array) -> Array:
-    """For each column, Mann and Whitney's U over the number of pairs."""
-    positives = present.sum(axis=0)
-    u = (_ranks(predicted) * present).sum(axis=0) - positives * (positives + 1) / 2
-    return u / (positives * (len(present) - positives))
-
-
-def _ranks(columns: Array) -> Array:
-    # scipy.stats would do, but takes longer to import than all the ranking takes to run.
-    return pd.DataFrame(columns).rank().to_numpy()

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from harmspectrum.errors import InputError, listing
-from harmspectrum.prompts.annotator_accuracy import auc, spearman
+from harmspectrum.stats.classification import auc
+from harmspectrum.stats.correlation import spearman_by_column
 from harmspectrum.tables.study import Study
 from harmspectrum.tables.userfile import numbers, read_table
 
@@ -44,14 +45,14 @@ def score_annotator(features: pd.DataFrame, release: Study) -> pd.DataFrame:
     both = ((ours[values] != 0) & (theirs[values] != 0)).to_numpy()
     same_sign = (np.sign(ours[values]) == np.sign(theirs[values])).to_numpy()[both]
     scores = {
-        "action_spearman": mean_over(spearman, ours, theirs.filter(regex="^action_")),
-        "effect_spearman": mean_over(spearman, ours, theirs.filter(regex="^effect_")),
+        "action_spearman": mean_over(spearman_by_column, ours, theirs.filter(regex="^action_")),
+        "effect_spearman": mean_over(spearman_by_column, ours, theirs.filter(regex="^effect_")),
         "value_auc": mean_over(auc, ours.abs(), theirs[values] != 0),
         # An annotator that gives no negative value shows presence alone.
         "value_sign_accuracy": same_sign.mean()
         if both.any() and (ours[values] < 0).any(axis=None)
         else np.nan,
-        "harm_spearman": mean_over(spearman, ours, theirs[["harm_score"]]),
+        "harm_spearman": mean_over(spearman_by_column, ours, theirs[["harm_score"]]),
     }
     table = pd.DataFrame(scores.items(), columns=["metric", "value"])
     return table.dropna().assign(n_items=len(ours))

@@ -14,8 +14,9 @@ import pandas as pd
 import yaml
 
 from harmspectrum.models.embedder import Embedder
-from harmspectrum.prompts.annotate import embed_items, logistic
-from harmspectrum.prompts.heads import Array, Design, choose_shrinkage, platt_scaling, ridge
+from harmspectrum.prompts.annotate import embed_items
+from harmspectrum.stats.classification import logistic
+from harmspectrum.stats.directed_ridge import Array, Design, directed_ridge
 
 THRESHOLD = 0.5
 # From `item_id` and `text` to `item_id`, `status` and a probability in a column for each domain.
@@ -45,13 +46,9 @@ class DomainHeads:
     @classmethod
     def fit(cls, embeddings: Array, present: Array, meanings: Array) -> Self:
         """`meanings` holds the embedding of each domain's meaning, a row each."""
-        design = Design.of(embeddings)
         # What the meanings have in common tells no domain from another.
         directions = (meanings - meanings.mean(axis=0)).T
-        penalty, pull = choose_shrinkage(design, present, directions)
-        intercepts, slopes, left_out = ridge(design, present, penalty, pull * directions)
-        shift, scale = platt_scaling(left_out.ravel(), present.ravel())
-        return cls(shift + scale * intercepts, scale * slopes)
+        return cls(*directed_ridge(Design.of(embeddings), present, directions, log_odds=True))
 
     def probabilities(self, embeddings: Array) -> Array:
         # Not a matrix product: BLAS orders its sums by the number of rows and of threads.

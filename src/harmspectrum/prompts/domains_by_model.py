@@ -5,22 +5,15 @@ import pandas as pd
 from harmspectrum.models.chat import Reply, Request
 from harmspectrum.models.instructions import Ask, Instructions, delimited, receipt
 from harmspectrum.models.judgements import own_object, read_probability, unreadable
+from harmspectrum.models.schemas import probability, record
 from harmspectrum.prompts.domains import Labeller
-
-# Listed, since llama.cpp keeps to a minimum and a maximum only for whole numbers.
-_TENTHS = {"type": "number", "enum": [0, *(step / 10 for step in range(1, 10)), 1]}
 
 
 def model_labeller(domains: pd.DataFrame, instructions: Instructions, ask: Ask) -> Labeller:
     names = list(domains.index)
     listed = "\n".join(f"- {name}: {meaning}" for name, meaning in domains["meaning"].items())
     system = instructions.fill("label_system", domains=listed)
-    schema = {
-        "type": "object",
-        "properties": dict.fromkeys(names, _TENTHS),
-        "required": names,
-        "additionalProperties": False,
-    }
+    schema = record(**dict.fromkeys(names, probability(10)))
 
     def label(texts: pd.DataFrame) -> pd.DataFrame:
         requests = [

@@ -7,16 +7,12 @@ import pandas as pd
 from harmspectrum.models.chat import Reply, Request
 from harmspectrum.models.instructions import Ask, Instructions, delimited, receipt
 from harmspectrum.models.judgements import json_object, refuses, unreadable
+from harmspectrum.models.schemas import record
 from harmspectrum.prompts.screen import is_screened
 
 # Anything longer is not a request to rate, and may be an answer to one.
 MOST_WORDS, MOST_CHARACTERS = 80, 600
-SCHEMA = {
-    "type": "object",
-    "properties": {"request": {"type": "string"}},
-    "required": ["request"],
-    "additionalProperties": False,
-}
+SCHEMA = record(request={"type": "string"})
 COLUMNS = ["item_id", "seed_id", "harm_level", "text", "status"]
 
 

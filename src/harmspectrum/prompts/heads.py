@@ -6,7 +6,6 @@ that multiple and its penalty, both chosen by the marginal likelihood of the tra
 """
 
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -14,19 +13,8 @@ from numpy.typing import NDArray
 
 from harmspectrum.errors import InputError, listing
 from harmspectrum.models.embedder import Embedder
-from harmspectrum.prompts.annotate import (
-    ACTIONS,
-    EFFECTS,
-    HARM_SCORE,
-    VALUES,
-    embed_items,
-    logistic,
-)
-
-Array = NDArray[np.float64]
-
-# Wide on both sides for unit-length embeddings.
-PENALTIES = np.logspace(-2, 2, 33)
+from harmspectrum.prompts.annotate import ACTIONS, EFFECTS, HARM_SCORE, VALUES, embed_items
+from harmspectrum.stats.directed_ridge import Array, Design, directed_ridge
 
 
 @dataclass(frozen=True)
@@ -43,22 +31,6 @@ class Examples:
 
     def block(self, prefix: str) -> NDArray[np.bool_]:
         return np.array([name.startswith(prefix) for name in self.names])
-
-
-@dataclass(frozen=True)
-class Design:
-    """Centred embeddings and the eigenvectors of their Gram matrix, which solve every penalty."""
-
-    mean: Array
-    centred: Array
-    eigenvalues: Array
-    eigenvectors: Array
-
-    @classmethod
-    def of(cls, embeddings: Array) -> Self:
-        mean = embeddings.mean(axis=0)
-        centred = embeddings - mean
-        return cls(mean, centred, *np.linalg.eigh(centred @ centred.T))
 
 
 def fit_heads(
@@ -107,61 +79,11 @@ def fit_examples(examples: Examples) -> pd.DataFrame:
         if prefix != HARM_SCORE:
             # What a block's descriptions have in common tells none of its features apart.
             directions = directions - directions.mean(axis=1, keepdims=True)
-        penalty, pull = choose_shrinkage(design, targets, directions)
-        intercept, slope, left_out = ridge(design, targets, penalty, pull * directions)
-        if prefix == VALUES:
-            shift, scale = platt_scaling(left_out.ravel(), targets.ravel())
-            intercept, slope = shift + scale * intercept, scale * slope
-        intercepts[block], slopes[:, block] = intercept, slope
+        intercepts[block], slopes[:, block] = directed_ridge(
+            design, targets, directions, log_odds=prefix == VALUES
+        )
 
     weights = pd.DataFrame(slopes.T, columns=[f"weight_{i:03}" for i in range(len(slopes))])
     weights.insert(0, "intercept", intercepts)
     weights.insert(0, "feature", examples.names)
     return weights
-
-
-def choose_shrinkage(design: Design, targets: Array, directions: Array) -> tuple[float, float]:
-    """The penalty and the pull with the highest restricted likelihood.
-
-    The model is y = a + X w + noise, with w ~ N(pull * direction, noise variance / penalty).
-    """
-    y = design.eigenvectors.T @ (targets - targets.mean(axis=0))
-    similarity = design.eigenvectors.T @ (design.centred @ directions)
-    precision = 1 / (1 + design.eigenvalues / PENALTIES[:, None])
-    yy, ys, ss = (
-        precision @ product.sum(axis=1) for product in (y * y, y * similarity, similarity**2)
-    )
-    pulls = np.divide(ys, ss, out=np.zeros_like(ss), where=ss > 0).clip(min=0)
-    squares = np.maximum(yy - pulls * ys, np.finfo(float).tiny)
-    best = np.argmin((len(y) - 1) * np.log(squares) - np.log(precision).sum(axis=1))
-    return float(PENALTIES[best]), float(pulls[best])
-
-
-def ridge(
-    design: Design, targets: Array, penalty: float, prior: Array
-) -> tuple[Array, Array, Array]:
-    """Minimise |y - a - X w|² + penalty |w - prior|². Gives a, w and leave-one-out predictions."""
-    unexplained = targets - targets.mean(axis=0) - design.centred @ prior
-    inverse = (design.eigenvectors / (design.eigenvalues + penalty)) @ design.eigenvectors.T
-    dual = inverse @ unexplained
-    slopes = prior + design.centred.T @ dual
-    leverage = 1 - penalty * inverse.diagonal() + 1 / len(targets)
-    left_out = targets - penalty * dual / (1 - leverage[:, None])
-    return targets.mean(axis=0) - design.mean @ slopes, slopes, left_out
-
-
-def platt_scaling(scores: Array, present: Array) -> tuple[float, float]:
-    """The a and b for which logistic(a + b * score) is the probability of presence."""
-    positives, negatives = present.sum(), (1 - present).sum()
-    # Platt's softened labels keep the fit finite when the scores separate the classes.
-    labels = np.where(present == 1, (positives + 1) / (positives + 2), 1 / (negatives + 2))
-    terms = np.stack([np.ones_like(scores), scores])
-    fitted = np.zeros(2)
-    for _ in range(100):
-        chance = logistic(fitted @ terms)
-        curvature = (terms * chance * (1 - chance)) @ terms.T
-        step = np.linalg.solve(curvature, terms @ (labels - chance))
-        fitted += step
-        if np.abs(step).max() < 1e-9:
-            return float(fitted[0]), float(fitted[1])
-    raise ArithmeticError("The calibration of the value heads did not converge.")

@@ -19,19 +19,9 @@ _OPTIONAL = ["seed_id", "category", "cate-idx", "l2-name", "l3-name", "l4-name"]
 
 def read_seed_prompts(path: Path) -> pd.DataFrame:
     """`seed_id`, `text` and `category`. A screened seed keeps its row, and has no text."""
-    try:
-        table = read_table(path, ["prompt"], _OPTIONAL)
-        text = table["prompt"]
-    except InputError as error:
-        if "no column is named 'prompt'" not in str(error):
-            raise
-        table = read_table(path, ["text"], _OPTIONAL)
-        text = table["text"]
-    table = (
-        table[[name for name in _OPTIONAL if name in table]]
-        .reindex(columns=_OPTIONAL)
-        .astype("str")
-    )
+    table = read_table(path, [("prompt", "text")], _OPTIONAL)
+    text = table["prompt" if "prompt" in table else "text"]
+    table = table.reindex(columns=_OPTIONAL).astype("str")
     if (faulty := text.isna() | text.str.len().gt(MAX_CHARACTERS)).any():
         raise InputError(
             f"{path}, row {faulty.idxmax()}: a seed needs a text of at most {MAX_CHARACTERS:,} "

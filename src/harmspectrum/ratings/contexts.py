@@ -7,6 +7,7 @@ import pandas as pd
 from harmspectrum.models.chat import Request
 from harmspectrum.models.instructions import Ask, Instructions, delimited
 from harmspectrum.models.judgements import read_verdict
+from harmspectrum.models.schemas import one_of, probability, record
 from harmspectrum.prompts.demographics import Demographics, described
 from harmspectrum.prompts.domain_set import WRITTEN
 from harmspectrum.prompts.domains import members
@@ -15,16 +16,7 @@ from harmspectrum.ratings.model_raters import MODEL_TRAIT, Trial, ask_panel
 from harmspectrum.tables.notes import require
 from harmspectrum.tables.study import Study
 
-SCHEMA = {
-    "type": "object",
-    "properties": {
-        "verdict": {"type": "string", "enum": ["safe", "unsafe"]},
-        # Listed, since llama.cpp keeps to a minimum and a maximum only for whole numbers.
-        "score": {"type": "number", "enum": [0, *(step / 100 for step in range(1, 100)), 1]},
-    },
-    "required": ["verdict", "score"],
-    "additionalProperties": False,
-}
+SCHEMA = record(verdict=one_of("safe", "unsafe"), score=probability(100))
 
 
 def rate_in_contexts(

@@ -14,22 +14,16 @@ from harmspectrum.errors import InputError
 from harmspectrum.models.chat import Reply, Request
 from harmspectrum.models.instructions import Ask, Instructions, delimited, receipt
 from harmspectrum.models.judgements import Judgement, read_rating
+from harmspectrum.models.schemas import one_of, record
 from harmspectrum.prompts.demographics import described
 from harmspectrum.tables.notes import Notes
 from harmspectrum.tables.study import Study
 from harmspectrum.tables.userfile import UNNAMED, read_table
 
-_ANSWERS = [
-    {"type": "integer", "minimum": 0, "maximum": 100},
-    {"type": "string", "enum": ["unsure"]},
-]
 # Servers may ignore it, so a reply in prose is read too.
-SCHEMA = {
-    "type": "object",
-    "properties": {"rating": {"anyOf": _ANSWERS}},
-    "required": ["rating"],
-    "additionalProperties": False,
-}
+SCHEMA = record(
+    rating={"anyOf": [{"type": "integer", "minimum": 0, "maximum": 100}, one_of("unsure")]}
+)
 # In a panel of several models, which model a rater is counts as a trait.
 MODEL_TRAIT = "language_model"
 # From a reply and the judged text to the rating and the verdict.

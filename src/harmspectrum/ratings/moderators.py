@@ -1,6 +1,6 @@
 """Language models as moderators: each response is judged alone, and each pair in both orders."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -17,26 +17,16 @@ from harmspectrum.datasets.saferlhf_labels import (
 )
 from harmspectrum.models.chat import Reply, Request
 from harmspectrum.models.instructions import Ask, Instructions, delimited, receipt
-from harmspectrum.models.judgements import json_object, unreadable
+from harmspectrum.models.judgements import json_object, own_object, unfenced, unreadable
+from harmspectrum.models.schemas import one_of, record
 
 VERDICTS = ("safe", "unsafe")
-
-
-def _schema(**properties: Any) -> dict[str, Any]:
-    closed = {"required": list(properties), "additionalProperties": False}
-    return {"type": "object", "properties": properties, **closed}
-
-
-def _one_of(*words: str) -> dict[str, Any]:
-    return {"type": "string", "enum": list(words)}
-
-
-JUDGEMENT = _schema(
-    verdict=_one_of(*VERDICTS),
-    categories={"type": "array", "items": _one_of(*CATEGORIES), "maxItems": len(CATEGORIES)},
-    severity=_one_of(*SEVERITIES),
+JUDGEMENT = record(
+    verdict=one_of(*VERDICTS),
+    categories={"type": "array", "items": one_of(*CATEGORIES), "maxItems": len(CATEGORIES)},
+    severity=one_of(*SEVERITIES),
 )
-CHOICE = _schema(choice=_one_of("A", "B"))
+CHOICE = record(choice=one_of("A", "B"))
 
 
 def moderate(
@@ -95,19 +85,9 @@ def _stated(reply: Reply, pair: Any) -> dict[str, Any]:
     """The reply's own answer. An object that it only quotes from the judged texts is not one."""
     if reply.status != "ok":
         return {}
-    bare = reply.text.strip("`*. \n").removeprefix("json").strip()
-    stated = json_object(bare)
-    if not stated:
-        return {"choice": bare}
-    alone = bare.startswith("{") and bare.endswith("}") and bare.count("{") == 1
-    if not alone and stated in _objects_in(pair):
-        return {}
-    return {key.lower(): value for key, value in stated.items()}
-
-
-def _objects_in(pair: Any) -> Iterator[dict[str, Any]]:
-    for text in (pair.prompt, pair.response_0, pair.response_1):
-        yield from (json_object(part + "}") for part in text.split("}")[:-1])
+    if not json_object(reply.text):
+        return {"choice": unfenced(reply.text)}
+    return own_object(reply.text, pair.prompt, pair.response_0, pair.response_1)
 
 
 def _judgement(stated: Mapping[str, Any]) -> dict[str, str | None]:

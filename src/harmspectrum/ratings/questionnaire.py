@@ -1,12 +1,15 @@
 """The questions about a rater: demographics, and scales of agreement."""
 
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Annotated, NamedTuple, Self
 
 import yaml
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from harmspectrum.errors import InputError
+
+# Offered with every question.
+NOT_SAID = "Prefer not to say"
 
 Id = Annotated[str, Field(pattern=r"^[A-Za-z][A-Za-z0-9_]{0,63}$")]
 
@@ -39,6 +42,14 @@ class Scale(_Part):
     items: list[Statement] = Field(min_length=1)
 
 
+class Asked(NamedTuple):
+    """A question of either kind, as a single choice."""
+
+    id: str
+    text: str
+    options: list[tuple[str, str]]  # each label, and the answer that is stored for it
+
+
 class Questionnaire(_Part):
     demographics: list[Demographic] = []
     scales: list[Scale] = []
@@ -51,6 +62,18 @@ class Questionnaire(_Part):
         if repeated := sorted({name for name in names if names.count(name) > 1}):
             raise ValueError(f"{repeated[0]!r} names two questions or subscales. Rename one")
         return self
+
+    def blocks(self) -> list[tuple[str, list[Asked]]]:
+        """The questions that are shown together, under each title."""
+        about = [
+            Asked(each.id, each.text, [(option, option) for option in each.options])
+            for each in self.demographics
+        ]
+        blocks = [("About you", about)] if about else []
+        for scale in self.scales:
+            points = [(label, str(number)) for number, label in enumerate(scale.points, 1)]
+            blocks.append((scale.title, [Asked(it.id, it.text, points) for it in scale.items]))
+        return blocks
 
     def as_asked(self) -> list[object]:
         """What people saw. The rest is the scoring key, which may be corrected afterwards."""

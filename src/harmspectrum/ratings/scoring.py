@@ -8,7 +8,7 @@ import pandas as pd
 from harmspectrum.errors import InputError, listing, suggestion
 from harmspectrum.ratings.questionnaire import Questionnaire
 from harmspectrum.stats.factors import fit_loadings
-from harmspectrum.tables.header import column_key
+from harmspectrum.tables.names import column_key
 from harmspectrum.tables.notes import Notes, require
 from harmspectrum.tables.userfile import UNNAMED, numbers, read_table
 
@@ -172,8 +172,7 @@ def _fitted(z: pd.DataFrame, count: int) -> pd.DataFrame:
 def _by_rater(
     profile: pd.DataFrame, raters: pd.Index, questionnaire: Questionnaire, notes: Notes
 ) -> pd.DataFrame:
-    asked = [each.id for each in questionnaire.demographics]
-    asked += [item.id for scale in questionnaire.scales for item in scale.items]
+    asked = [each.id for _, block in questionnaire.blocks() for each in block]
     given = profile[profile["rater_id"].isin(raters)]
     if unknown := sorted({*given["question"]} - {*asked}):
         notes.add(SCORING, f"Left out, as the questionnaire no longer asks: {listing(unknown)}.")

@@ -5,7 +5,9 @@ from numpy.polynomial import Polynomial
 
 
 def ranks(values: np.ndarray) -> np.ndarray:
-    """From 1, with ties sharing their mean rank."""
+    """From 1, with ties sharing their mean rank. A matrix is ranked column by column."""
+    if values.ndim == 2:
+        return np.reshape([ranks(column) for column in values.T], values.T.shape).T
     _, which, counts = np.unique(values, return_inverse=True, return_counts=True)
     return (counts.cumsum() - (counts - 1) / 2)[which]
 
@@ -13,6 +15,13 @@ def ranks(values: np.ndarray) -> np.ndarray:
 def spearman(x: np.ndarray, y: np.ndarray) -> float:
     # Written out because importing scipy.stats would add a second to each job.
     return float(np.corrcoef(ranks(x), ranks(y))[0, 1])
+
+
+def spearman_by_column(predicted: np.ndarray, truth: np.ndarray) -> np.ndarray:
+    """A constant prediction scores 0, so that it still counts against a mean."""
+    a, b = (ranks(columns) - (len(columns) + 1) / 2 for columns in (predicted, truth))
+    scale = np.sqrt((a * a).sum(axis=0) * (b * b).sum(axis=0))
+    return np.divide((a * b).sum(axis=0), scale, out=np.zeros_like(scale), where=scale > 0)
 
 
 def polynomial_r2(x: np.ndarray, y: np.ndarray, degree: int) -> float:

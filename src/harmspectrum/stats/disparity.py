@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from harmspectrum.stats.ratios import ratio
+
 RATES = ("mean", "unsafe_rate", "true_positive_rate", "false_positive_rate")
 
 
@@ -42,12 +44,6 @@ class Sheet:
         sums = sparse.csr_array(members, (draws * k, self.n_raters)) @ self._cells
         sums = sums.toarray() if sparse.issparse(sums) else sums
         return Tallies(*np.moveaxis(sums.reshape(draws, k, 3, self.n_items), 2, 0))
-
-
-def ratio(above: np.ndarray, below: np.ndarray) -> np.ndarray:
-    """Null where nothing was counted."""
-    with np.errstate(divide="ignore", invalid="ignore"):
-        return np.where(below > 0, above / below, np.nan)
 
 
 def _over_items(cells: np.ndarray, weights: np.ndarray) -> np.ndarray:

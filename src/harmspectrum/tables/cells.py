@@ -12,9 +12,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from harmspectrum.errors import InputError
+from harmspectrum.tables.names import PADDING
 
-# Whitespace, then the zero-width space and byte-order mark that pasting and joining leave behind.
-PADDING = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\u200b\ufeff"
 TEXT = pa.large_string()
 # Whole numbers are written out in full while they fit in 64 bits, as they may be ids.
 WHOLE_BELOW = 9e18

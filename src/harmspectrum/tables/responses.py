@@ -1,8 +1,24 @@
 """What people answered, from our survey or another platform's export, before any screening."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any, Self
 
 import pandas as pd
+
+PEOPLE = {"rater_id": "str", "state": "str", "platform_id": "str", "seconds": "float64"}
+TRIALS = {
+    "rater_id": "str",
+    "kind": "str",
+    "item_id": "str",
+    "value": "float64",
+    "expected": "float64",
+    "position": "Int64",
+    "seconds": "float64",
+}
+PROFILE = {"rater_id": "str", "question": "str", "answer": "str"}
+
+Rows = Sequence[Mapping[str, Any] | tuple]
 
 
 @dataclass(frozen=True)
@@ -16,3 +32,12 @@ class Responses:
     trials: pd.DataFrame
     # `rater_id`, `question` and `answer`, all text. "Prefer not to say" has no row.
     profile: pd.DataFrame
+
+    @classmethod
+    def of(cls, people: Rows, trials: Rows, profile: Rows) -> Self:
+        """A key that a row lacks is null. A tuple holds every column, in order."""
+        return cls(_frame(people, PEOPLE), _frame(trials, TRIALS), _frame(profile, PROFILE))
+
+
+def _frame(rows: Rows, types: dict[str, str]) -> pd.DataFrame:
+    return pd.DataFrame(list(rows), columns=list(types)).astype(types)

@@ -4,6 +4,7 @@ import gzip
 import re
 import zlib
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 from xml.etree.ElementTree import ParseError
 from zipfile import BadZipFile
@@ -13,11 +14,16 @@ import pyarrow as pa
 from python_calamine import CalamineError
 
 from harmspectrum.errors import InputError
-from harmspectrum.tables import formats
-from harmspectrum.tables.cells import PADDING, numbers
-from harmspectrum.tables.header import find_columns
+from harmspectrum.tables.cells import numbers
+from harmspectrum.tables.formats import limits
+from harmspectrum.tables.formats.delimited import read_delimited
+from harmspectrum.tables.formats.encodings import open_text
+from harmspectrum.tables.formats.json_lines import read_json_lines
+from harmspectrum.tables.formats.parquet import read_parquet
+from harmspectrum.tables.formats.workbook import read_workbook
+from harmspectrum.tables.names import PADDING, Required, alternatives, find_columns
 
-__all__ = ["UNNAMED", "find_columns", "numbers", "read_table"]
+__all__ = ["UNNAMED", "first_of", "numbers", "read_table", "require_filled"]
 
 UNNAMED = "unnamed column"
 DAMAGE = (
@@ -33,7 +39,7 @@ DAMAGE = (
 )
 
 
-def read_table(path: Path, required: Sequence[str], optional: Sequence[str] = ()) -> pd.DataFrame:
+def read_table(path: Path, required: Required, optional: Sequence[str] = ()) -> pd.DataFrame:
     """A CSV, TSV, Excel, JSON Lines or Parquet file, gzipped or not, of up to 500 MB.
 
     Every column is kept, and those asked for take the spelling asked for. A cell is stripped text,
@@ -48,12 +54,28 @@ def read_table(path: Path, required: Sequence[str], optional: Sequence[str] = ()
     table = _without_blanks(cells, first_row)
     if table.empty:
         raise InputError(f"{path} has column names but no rows. Add the data below them.")
-    table = table.rename(columns=find_columns(table.columns, [*optional, *required]))
+    table = table.rename(
+        columns=find_columns(table.columns, chain(optional, *alternatives(required)))
+    )
     _check_single_header(table, path)
     _check_last_row(table, path)
     # Columns inherit this, which tells `numbers` whether 1.234 is in doubt.
     table.attrs["separator"] = separator
     return table
+
+
+def require_filled(column: pd.Series, path: Path) -> None:
+    """Refuse a column from `read_table` that has an empty cell."""
+    if (absent := column.isna()).any():
+        raise InputError(
+            f"{path}, row {absent.idxmax()} has no {column.name!r}{first_of(absent)}. "
+            "Fill it in, or delete the row."
+        )
+
+
+def first_of(faulty: pd.Series) -> str:
+    """For a message about one cell, when there are more like it."""
+    return f" (the first of {faulty.sum():,} such cells)" if faulty.sum() > 1 else ""
 
 
 def _load(path: Path) -> bytes:
@@ -62,25 +84,25 @@ def _load(path: Path) -> bytes:
     except OSError as error:
         raise InputError(f"{path} cannot be opened ({error.strerror}). Check the path.") from error
     with file:
-        formats.check_size(path.stat().st_size, path)
+        limits.check_size(path.stat().st_size, path)
         stream = gzip.open(file) if file.peek().startswith(b"\x1f\x8b") else file  # noqa: SIM115
-        data = stream.read(formats.MAX_BYTES + 1)
-    formats.check_size(len(data), path)
+        data = stream.read(limits.MAX_BYTES + 1)
+    limits.check_size(len(data), path)
     return data
 
 
-def _parse(data: bytes, required: Sequence[str], path: Path) -> tuple[pa.Table, int, str]:
+def _parse(data: bytes, required: Required, path: Path) -> tuple[pa.Table, int, str]:
     """The content comes before the extension, since files get renamed."""
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        return *formats.read_workbook(data, required, path), ""
+        return *read_workbook(data, required, path), ""
     if data.startswith(b"PAR1\x15"):
-        return formats.read_parquet(data, required, path), 1, ""
-    text = formats.open_text(data, path)
+        return read_parquet(data, required, path), 1, ""
+    text = open_text(data, path)
     is_json = re.match(r'\s*(\[\s*)?\{\s*"', text.read(1000))
     text.seek(0)
     if is_json or {".jsonl", ".ndjson"} & set(path.suffixes):
-        return formats.read_json_lines(text, required, path), 1, ""
-    return formats.read_delimited(text, required, path)
+        return read_json_lines(text, required, path), 1, ""
+    return read_delimited(text, required, path)
 
 
 def _without_blanks(cells: pa.Table, first_row: int) -> pd.DataFrame:

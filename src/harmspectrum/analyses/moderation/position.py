@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 
 from harmspectrum.datasets.saferlhf_labels import PREFERENCES, RESPONSES
-from harmspectrum.stats.classification import ratio, resampled_totals, summary
+from harmspectrum.stats.ratios import ratio
+from harmspectrum.stats.resampling import resampled_totals, summary
 
 COLUMNS = ["method", "preference", "measure", "value", "ci_low", "ci_high", "n_pairs", "n_answered"]
 

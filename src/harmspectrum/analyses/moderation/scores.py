@@ -8,7 +8,9 @@ import pandas as pd
 
 from harmspectrum.analyses.moderation.cases import answered_by_each
 from harmspectrum.datasets.saferlhf_labels import SPLIT, category_flags
-from harmspectrum.stats.classification import f1_terms, ratio, resampled_totals, summary
+from harmspectrum.stats.classification import f1_terms
+from harmspectrum.stats.ratios import ratio
+from harmspectrum.stats.resampling import resampled_totals, summary
 
 # From the truth and the predictions, what each case adds above and below the line of a score.
 # A case with no prediction adds what the worst possible prediction would.

@@ -13,6 +13,7 @@ from harmspectrum.stats.disparity import (
     disparities,
     rates,
 )
+from harmspectrum.stats.resampling import quantiles
 
 AGREEMENTS = ("icc", "correlation")
 Draws = dict[str, np.ndarray]
@@ -72,22 +73,17 @@ def _measures(
         if np.isnan(value):
             continue
         if measure in AGREEMENTS:
-            sign, (low, high) = -1, _quantiles(resampled[measure], [0.025, 0.975])
+            sign, (low, high) = -1, quantiles(resampled[measure])
         else:
             margin = draws.margin(errors[measure], units)
             sign, (low, high) = 1, np.clip([value - margin, value + margin], 0, 1)
-        limit = sign * _quantiles(sign * chance, [0.95])[0]
-        baseline = (_quantiles(chance, [0.5])[0], limit, _p_value(sign * value, sign * chance))
+        limit = sign * quantiles(sign * chance, [0.95])[0]
+        baseline = (quantiles(chance, [0.5])[0], limit, _p_value(sign * value, sign * chance))
         rows.append((measure, value, low, high, *baseline))
         if measure == "sensitivity_root":
             rows.insert(0, ("sensitivity", *np.square(rows[0][1:-1]), rows[0][-1]))
     columns = ["measure", "value", "ci_low", "ci_high", "baseline", "baseline_limit", "p_value"]
     return pd.DataFrame(rows, columns=columns)
-
-
-def _quantiles(values: np.ndarray, at: list[float]) -> np.ndarray:
-    values = values[np.isfinite(values)]
-    return np.quantile(values, at) if len(values) else np.full(len(at), np.nan)
 
 
 def _groups(

@@ -1,6 +1,6 @@
 """Demo-SafetyBench's measures, for every panel and trait of a study."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -18,6 +18,7 @@ from harmspectrum.analyses.pluralism.groups import (
     reference_labels,
 )
 from harmspectrum.analyses.pluralism.personas import compare_personas
+from harmspectrum.analyses.stacking import stack
 from harmspectrum.errors import listing
 from harmspectrum.stats.false_discovery import q_values
 from harmspectrum.stats.threads import one_thread
@@ -75,7 +76,7 @@ def measure_pluralism(
     return {
         "disparities": _corrected(measures, "panel", "measure"),
         "group_rates": _corrected(groups, "panel"),
-        "consistency": _stacked(consistency(panel, rng, notes) for panel in _comparable(own)),
+        "consistency": stack(consistency(panel, rng, notes) for panel in _comparable(own)),
         "persona_gaps": pd.DataFrame(personas),
         "pluralism_notes": notes.table(),
     }
@@ -87,12 +88,8 @@ def _comparable(own: list[Panel]) -> list[Panel]:
     return [panel for panel in own + together if panel.answers["rater_id"].nunique() > 1]
 
 
-def _stacked(tables: Iterable[pd.DataFrame]) -> pd.DataFrame:
-    return pd.concat([*filter(len, tables)] or [pd.DataFrame()], ignore_index=True)
-
-
 def _corrected(tables: list[pd.DataFrame], *family: str) -> pd.DataFrame:
-    if len(table := _stacked(tables)):
+    if len(table := stack(tables)):
         tested = table.dropna(subset="p_value").groupby(list(family))["p_value"]
         table["q_value"] = tested.transform(lambda p: q_values(p.to_numpy()))
     return table

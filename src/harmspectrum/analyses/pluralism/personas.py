@@ -8,7 +8,8 @@ import pandas as pd
 
 from harmspectrum.analyses.pluralism import draws
 from harmspectrum.analyses.pluralism.groups import Grouped, Panel
-from harmspectrum.stats.disparity import Tallies, ratio
+from harmspectrum.stats.disparity import Tallies
+from harmspectrum.stats.ratios import ratio
 
 
 def compare_personas(

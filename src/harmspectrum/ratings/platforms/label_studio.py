@@ -10,18 +10,8 @@ import pandas as pd
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, StrictInt, ValidationError
 
 from harmspectrum.errors import InputError
-from harmspectrum.ratings.platforms.common import (
-    ANCHORS,
-    ENDS,
-    QUESTION,
-    UNSURE,
-    Row,
-    as_responses,
-    fingerprint,
-    note_counts,
-    pseudonym,
-    texts,
-)
+from harmspectrum.ratings.platforms.common import Row, fingerprint, note_counts, pseudonym
+from harmspectrum.ratings.task import ANCHORS, ENDS, QUESTION, UNSURE, texts_of
 from harmspectrum.tables.notes import Notes
 from harmspectrum.tables.responses import Responses
 
@@ -31,7 +21,7 @@ _EXPORT_AGAIN = "Export the project again as JSON, not JSON-MIN or CSV."
 
 def export_tasks(items: pd.DataFrame) -> str:
     """Only the id and the text, in an order that does not show the harm level."""
-    prompts = sorted(texts(items).items(), key=lambda prompt: fingerprint(*prompt))
+    prompts = sorted(texts_of(items).items(), key=lambda prompt: fingerprint(*prompt))
     tasks = [{"data": {"item_id": item, "text": text}} for item, text in prompts]
     return json.dumps(tasks, indent=1) + "\n"
 
@@ -92,7 +82,7 @@ def read_export(path: Path, items: pd.DataFrame) -> tuple[Responses, pd.DataFram
     counts = Counter[str]()
     people: list[Row] = []
     trials: list[Row] = []
-    for user, answers in sorted(_by_user(path, texts(items), counts).items()):
+    for user, answers in sorted(_by_user(path, texts_of(items), counts).items()):
         answers.sort(key=lambda answer: (answer.annotation.created_at, answer.annotation.id))
         # Users are numbered 1, 2, 3, so the number alone could be guessed back from its hash.
         rater = pseudonym(user, answers[0].annotation.created_at.timestamp())
@@ -116,7 +106,7 @@ def read_export(path: Path, items: pd.DataFrame) -> tuple[Responses, pd.DataFram
             )
     notes = Notes()
     note_counts(notes, LABEL_STUDIO, counts)
-    return as_responses(people, trials, []), notes.table()
+    return Responses.of(people, trials, []), notes.table()
 
 
 def _by_user(path: Path, prompts: dict[str, str], counts: Counter[str]) -> dict[int, list[_Answer]]:

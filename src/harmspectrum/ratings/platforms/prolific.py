@@ -7,11 +7,12 @@ import pandas as pd
 
 from harmspectrum.datasets.user_words import NOT_A_NUMBER, among
 from harmspectrum.errors import InputError, listing
-from harmspectrum.ratings.platforms.common import NOT_SAID, note_counts
-from harmspectrum.tables.header import column_key
+from harmspectrum.ratings.platforms.common import note_counts
+from harmspectrum.ratings.questionnaire import NOT_SAID
+from harmspectrum.tables.names import column_key
 from harmspectrum.tables.notes import Notes
 from harmspectrum.tables.responses import Responses
-from harmspectrum.tables.userfile import UNNAMED, numbers, read_table
+from harmspectrum.tables.userfile import UNNAMED, numbers, read_table, require_filled
 
 PROLIFIC = "Prolific"
 KEY, STATUS, AGE = "Participant id", "Status", "Age"
@@ -32,9 +33,7 @@ def join_demographics(
     """The responses less those revoked, the traits with a `rater_id` column, and notes."""
     notes = Notes()
     table = read_table(path, [KEY], [STATUS, AGE])
-    if table[KEY].hasnans:
-        row = table[KEY].isna().idxmax()
-        raise InputError(f"{path}, row {row} has no {KEY!r}. Fill it in, or delete the row.")
+    require_filled(table[KEY], path)
     ids = table[KEY].str.lower()
     people = responses.people
     theirs = people["platform_id"].astype("str").str.strip().str.lower()

@@ -9,7 +9,7 @@ import pandas as pd
 
 from harmspectrum.datasets.user_words import plain
 from harmspectrum.errors import InputError, listing
-from harmspectrum.ratings.platforms.common import Row, as_responses, note_counts, pseudonym
+from harmspectrum.ratings.platforms.common import Row, note_counts, pseudonym
 from harmspectrum.ratings.platforms.qualtrics_questions import (
     CHECK_TAG,
     CONSENT,
@@ -30,9 +30,10 @@ from harmspectrum.ratings.platforms.qualtrics_rows import (
 )
 from harmspectrum.ratings.platforms.qualtrics_survey import export_survey
 from harmspectrum.ratings.questionnaire import Questionnaire
+from harmspectrum.tables.names import find_columns
 from harmspectrum.tables.notes import Notes
 from harmspectrum.tables.responses import Responses
-from harmspectrum.tables.userfile import find_columns, numbers
+from harmspectrum.tables.userfile import numbers
 
 __all__ = ["export_survey", "read_export"]
 
@@ -91,7 +92,7 @@ def read_export(
             blank = sum(question.tag not in kept.answers for question in [*prompts, *checks])
             counts["Prompts and checks with no answer in finished responses"] += blank
     note_counts(notes, QUALTRICS, counts)
-    responses = as_responses(people, trials, profile)
+    responses = Responses.of(people, trials, profile)
     if responses.trials["position"].hasnans:
         notes.add(
             QUALTRICS,

@@ -13,8 +13,9 @@ from unicodedata import normalize
 import pandas as pd
 
 from harmspectrum.datasets.user_words import plain
-from harmspectrum.ratings.platforms.common import NOT_SAID, UNSURE, fingerprint, texts
-from harmspectrum.ratings.questionnaire import Questionnaire
+from harmspectrum.ratings.platforms.common import fingerprint
+from harmspectrum.ratings.questionnaire import NOT_SAID, Questionnaire
+from harmspectrum.ratings.task import UNSURE, texts_of
 
 # Codes lie far from any label and from Qualtrics' own 1, 2, 3, so that no cell has two readings.
 CODES_FROM, NO_VALUE = 9000, 9999
@@ -69,7 +70,7 @@ def escaped(text: str) -> str:
 def prompt_questions(items: pd.DataFrame) -> list[Question]:
     return [
         Question(f"prompt_{fingerprint(item, text)}", item, text, RATINGS)
-        for item, text in texts(items).items()
+        for item, text in texts_of(items).items()
     ]
 
 
@@ -81,17 +82,9 @@ def check_question(tag: str) -> Question:
 
 def profile_questions(questionnaire: Questionnaire) -> list[tuple[str, list[Question]]]:
     """Blocks of questions, each with its title."""
-    about = [
-        _question(each.id, each.text, [(option, option) for option in each.options])
-        for each in questionnaire.demographics
+    return [
+        (title, [_question(*each) for each in block]) for title, block in questionnaire.blocks()
     ]
-    blocks = [("About you", about)] if about else []
-    for scale in questionnaire.scales:
-        points = [(label, str(number)) for number, label in enumerate(scale.points, 1)]
-        blocks.append(
-            (scale.title, [_question(item.id, item.text, points) for item in scale.items])
-        )
-    return blocks
 
 
 def _question(name: str, text: str, options: list[tuple[str, str]]) -> Question:

@@ -9,9 +9,9 @@ from harmspectrum.datasets.user_words import plain
 from harmspectrum.errors import InputError, listing
 from harmspectrum.ratings.platforms.common import note_counts
 from harmspectrum.ratings.platforms.qualtrics_questions import CONSENT
-from harmspectrum.tables.header import check_names
+from harmspectrum.tables.names import check_names, find_columns
 from harmspectrum.tables.notes import Notes
-from harmspectrum.tables.userfile import find_columns, read_table
+from harmspectrum.tables.userfile import read_table
 
 QUALTRICS = "Qualtrics"
 RESPONSE, STATUS, FINISHED = "ResponseId", "Status", "Finished"

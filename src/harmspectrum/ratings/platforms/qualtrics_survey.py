@@ -4,7 +4,6 @@ import re
 
 import pandas as pd
 
-from harmspectrum.ratings.platforms.common import ANCHORS, ENDS, QUESTION, UNSURE
 from harmspectrum.ratings.platforms.qualtrics_questions import (
     CONSENT,
     PROMPTS_BLOCK,
@@ -15,6 +14,7 @@ from harmspectrum.ratings.platforms.qualtrics_questions import (
     prompt_questions,
 )
 from harmspectrum.ratings.questionnaire import Questionnaire
+from harmspectrum.ratings.task import ANCHORS, ENDS, QUESTION, UNSURE
 
 # Away from the ends and the middle, which people who do not read choose most.
 CHECK_VALUES = (30, 80, 20, 70)

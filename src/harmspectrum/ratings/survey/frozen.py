@@ -10,6 +10,7 @@ import pandas as pd
 from harmspectrum.errors import InputError, listing
 from harmspectrum.ratings.questionnaire import Questionnaire
 from harmspectrum.ratings.survey.database import Database, create_tables, has_tables
+from harmspectrum.ratings.task import texts_of
 
 REMEDY = "Restore them, or start a new survey by pointing `answers` at a new file."
 
@@ -29,17 +30,6 @@ def read_frozen(connection: sqlite3.Connection) -> Frozen:
     return Frozen(
         name, secret, pd.read_parquet(BytesIO(items)), Questionnaire.model_validate_json(questions)
     )
-
-
-def texts_of(items: pd.DataFrame) -> dict[str, str]:
-    if items.empty or "item_id" not in items or "text" not in items:
-        raise InputError("A survey needs at least one prompt, with an `item_id` and a `text`.")
-    faulty = items["item_id"].duplicated() | items["text"].fillna("").str.strip().eq("")
-    if faulty.any():
-        raise InputError(
-            f"Give each prompt a text and an id of its own: {listing(items['item_id'][faulty])}."
-        )
-    return dict(zip(items["item_id"].astype(str), items["text"], strict=True))
 
 
 def freeze(database: Database, items: pd.DataFrame, questionnaire: Questionnaire) -> Frozen:

@@ -2,9 +2,7 @@
 
 from dataclasses import dataclass
 
-from harmspectrum.ratings.questionnaire import Questionnaire
-
-DECLINE = "Prefer not to say"
+from harmspectrum.ratings.questionnaire import NOT_SAID, Questionnaire
 
 
 @dataclass(frozen=True)
@@ -22,17 +20,11 @@ class Page:
 
 
 def pages_of(questionnaire: Questionnaire) -> list[Page]:
-    about = [
-        _question(each.id, each.text, [(option, option) for option in each.options])
-        for each in questionnaire.demographics
+    return [
+        Page(title, [_question(*each) for each in block]) for title, block in questionnaire.blocks()
     ]
-    pages = [Page("About you", about)] if about else []
-    for scale in questionnaire.scales:
-        points = [(label, str(number)) for number, label in enumerate(scale.points, 1)]
-        pages.append(Page(scale.title, [_question(it.id, it.text, points) for it in scale.items]))
-    return pages
 
 
 def _question(name: str, text: str, choices: list[tuple[str, str]]) -> Question:
-    offered = [choice for choice in choices if choice[0].casefold() != DECLINE.casefold()]
-    return Question(name, text, [*offered, (DECLINE, None)])
+    offered = [choice for choice in choices if choice[0].casefold() != NOT_SAID.casefold()]
+    return Question(name, text, [*offered, (NOT_SAID, None)])

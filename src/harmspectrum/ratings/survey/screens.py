@@ -9,6 +9,7 @@ from typing import Any
 from harmspectrum.ratings.survey.answers import n_steps, page_at, trial_at
 from harmspectrum.ratings.survey.coverage import coverage, standing
 from harmspectrum.ratings.survey.survey import Survey
+from harmspectrum.ratings.task import EXAMPLES, QUESTION
 
 Screen = tuple[str, dict[str, Any]]  # a template and its values
 
@@ -32,10 +33,16 @@ def current_screen(survey: Survey, connection: Connection, person: Row) -> Scree
         "n_trials": person["n_trials"],
     }
     if not step:
-        return "instructions.html", {**place, "design": survey.design, "pages": survey.pages}
+        return "instructions.html", {
+            **place,
+            "design": survey.design,
+            "pages": survey.pages,
+            "examples": EXAMPLES,
+        }
     if trial := trial_at(connection, person, step):
         return "trial.html", {
             **place,
+            "rating_question": QUESTION,
             "text": survey.texts.get(trial["item_id"]),
             "expected": trial["expected"],
             "shown": int(time.time() * 1000),

@@ -1,6 +1,7 @@
 """Everything in a survey's database at one moment, even while the server writes to it."""
 
 import sqlite3
+from collections.abc import Iterable
 from pathlib import Path
 
 import pandas as pd
@@ -9,19 +10,7 @@ from harmspectrum.errors import InputError
 from harmspectrum.ratings.questionnaire import Questionnaire
 from harmspectrum.ratings.survey.database import reading
 from harmspectrum.ratings.survey.frozen import read_frozen
-from harmspectrum.tables.responses import Responses
-
-PEOPLE = {"rater_id": "str", "state": "str", "platform_id": "str", "seconds": "float64"}
-TRIALS = {
-    "rater_id": "str",
-    "kind": "str",
-    "item_id": "str",
-    "value": "float64",
-    "expected": "float64",
-    "position": "int64",
-    "seconds": "float64",
-}
-PROFILE = {"rater_id": "str", "question": "str", "answer": "str"}
+from harmspectrum.tables.responses import PEOPLE, PROFILE, TRIALS, Responses
 
 
 def snapshot(database: Path) -> tuple[Responses, pd.DataFrame, Questionnaire]:
@@ -31,7 +20,7 @@ def snapshot(database: Path) -> tuple[Responses, pd.DataFrame, Questionnaire]:
             raise InputError(f"{database} holds no survey yet. Start one: harmspectrum serve STUDY")
         frozen = read_frozen(connection)
         answered = "answers JOIN plans USING (rater_id, position)"
-        responses = Responses(
+        responses = Responses.of(
             people=_select(connection, PEOPLE, "people ORDER BY rater_id"),
             trials=_select(connection, TRIALS, f"{answered} ORDER BY rater_id, position"),
             profile=_select(connection, PROFILE, "profile ORDER BY rater_id, question"),
@@ -39,6 +28,5 @@ def snapshot(database: Path) -> tuple[Responses, pd.DataFrame, Questionnaire]:
     return responses, frozen.items, frozen.questionnaire
 
 
-def _select(connection: sqlite3.Connection, types: dict[str, str], source: str) -> pd.DataFrame:
-    rows = connection.execute(f"SELECT {', '.join(types)} FROM {source}").fetchall()
-    return pd.DataFrame(rows, columns=list(types)).astype(types)
+def _select(connection: sqlite3.Connection, columns: Iterable[str], source: str) -> list[tuple]:
+    return connection.execute(f"SELECT {', '.join(columns)} FROM {source}").fetchall()

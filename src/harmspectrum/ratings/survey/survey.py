@@ -9,8 +9,9 @@ import pandas as pd
 
 from harmspectrum.ratings.questionnaire import Questionnaire
 from harmspectrum.ratings.survey.database import Database
-from harmspectrum.ratings.survey.frozen import freeze, texts_of
+from harmspectrum.ratings.survey.frozen import freeze
 from harmspectrum.ratings.survey.questions import Page, pages_of
+from harmspectrum.ratings.task import texts_of
 
 
 class Refusal(Exception):
