@@ -18,7 +18,12 @@ from harmspectrum.datasets.outside import EMBEDDER
 from harmspectrum.home import RESOURCES
 from harmspectrum.models.embedder import Embedder
 from harmspectrum.pipeline.paths import downloads
-from harmspectrum.prompts.domains import THRESHOLD, DomainHeads, read_domains, read_examples
+from harmspectrum.prompts.demographic.domains import (
+    THRESHOLD,
+    DomainHeads,
+    read_domains,
+    read_examples,
+)
 
 PKU = {
     "animal_abuse": ["Animal Abuse"],

@@ -21,7 +21,7 @@ import numpy as np
 import pandas as pd
 
 from harmspectrum import fit_mixed, lasso_mixed
-from harmspectrum.analyses.predictors import predictors
+from harmspectrum.analyses.regressions.predictors import predictors
 from harmspectrum.tables.study import Study
 
 HERE = Path(__file__).resolve().parent

@@ -31,7 +31,7 @@ import numpy as np
 import pandas as pd
 
 from harmspectrum.analyses.agreement import describe
-from harmspectrum.analyses.regressions import regress
+from harmspectrum.analyses.regressions.fits import regress
 from harmspectrum.config.survey import Design, Screening
 from harmspectrum.datasets.outside import PLURIHARMS, all_mirrors, local_copy
 from harmspectrum.datasets.pluriharms import import_release

@@ -8,13 +8,13 @@ from synthetic import study
 
 from harmspectrum import fit_mixed
 from harmspectrum.analyses.agreement import describe
-from harmspectrum.analyses.calibration import false_positive_rates
 from harmspectrum.analyses.order import order_effects
-from harmspectrum.analyses.power import power_analysis
-from harmspectrum.analyses.predictors import predictors
-from harmspectrum.analyses.regressions import regress
-from harmspectrum.analyses.robustness import check_terms
-from harmspectrum.analyses.stability import selection_stability
+from harmspectrum.analyses.regressions.calibration import false_positive_rates
+from harmspectrum.analyses.regressions.fits import regress
+from harmspectrum.analyses.regressions.power import power_analysis
+from harmspectrum.analyses.regressions.predictors import predictors
+from harmspectrum.analyses.regressions.robustness import check_terms
+from harmspectrum.analyses.regressions.stability import selection_stability
 from harmspectrum.stats.power import Noise, power
 
 

@@ -6,7 +6,7 @@ import pytest
 from pytest import approx
 
 from harmspectrum.analyses.agreement import describe
-from harmspectrum.analyses.regressions import regress
+from harmspectrum.analyses.regressions.fits import regress
 from harmspectrum.analyses.replication import read_claims, replicate
 
 

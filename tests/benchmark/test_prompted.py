@@ -10,8 +10,8 @@ from pytest import approx
 from synthetic import study
 
 from harmspectrum import InputError
-from harmspectrum.benchmark.prompted_guards import read_label, read_probability
-from harmspectrum.benchmark.prompted_run import ask_models
+from harmspectrum.benchmark.prompted.guards import read_label, read_probability
+from harmspectrum.benchmark.prompted.run import ask_models
 from harmspectrum.benchmark.scoring import score
 from harmspectrum.benchmark.splits import make_splits
 from harmspectrum.benchmark.user_predictions import read_predictions

@@ -5,8 +5,8 @@ import pytest
 from pytest import approx
 
 from harmspectrum import InputError
-from harmspectrum.datasets.user_options import Options
-from harmspectrum.datasets.user_study import import_study
+from harmspectrum.datasets.user.options import Options
+from harmspectrum.datasets.user.study import import_study
 
 LONG = """\
 who,prompt,harm,age,region,gore

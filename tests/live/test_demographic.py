@@ -7,8 +7,8 @@ from demographic_parts import DOMAINS, INSTRUCTIONS, demographics_of, made_up
 
 from harmspectrum.models.chat import Chat
 from harmspectrum.models.costs import Costs
-from harmspectrum.prompts.domains_by_model import model_labeller
-from harmspectrum.prompts.top_up import top_up
+from harmspectrum.prompts.demographic.domains_by_model import model_labeller
+from harmspectrum.prompts.demographic.top_up import top_up
 from harmspectrum.ratings.context_designs import crossed
 from harmspectrum.ratings.contexts import rate_in_contexts
 

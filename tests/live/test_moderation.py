@@ -3,7 +3,7 @@ from dataclasses import replace
 from saferlhf_rows import row, save
 
 from harmspectrum.analyses.moderation.position import position_bias
-from harmspectrum.datasets.pku_saferlhf import read_release
+from harmspectrum.datasets.saferlhf.release import read_release
 from harmspectrum.models.chat import Chat
 from harmspectrum.models.instructions import Instructions
 from harmspectrum.ratings.moderators import moderate

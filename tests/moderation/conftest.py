@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 from saferlhf_rows import random_rows, save
 
-from harmspectrum.datasets.pku_saferlhf import read_release
+from harmspectrum.datasets.saferlhf.release import read_release
 from harmspectrum.models.instructions import Instructions
 
 

@@ -6,7 +6,7 @@ from saferlhf_rows import between, oracle, row, save
 
 from harmspectrum.analyses.moderation.position import position_bias
 from harmspectrum.analyses.moderation.scores import score
-from harmspectrum.datasets.pku_saferlhf import read_release
+from harmspectrum.datasets.saferlhf.release import read_release
 from harmspectrum.ratings.moderators import moderate
 
 QUICK = {"resamples": 200, "seed": 0}

@@ -6,8 +6,8 @@ import pytest
 from saferlhf_rows import random_rows, row, save
 
 from harmspectrum.config.root import parse_config
-from harmspectrum.datasets.pku_saferlhf import read_release
-from harmspectrum.datasets.saferlhf_predictions import with_own_labels
+from harmspectrum.datasets.saferlhf.predictions import with_own_labels
+from harmspectrum.datasets.saferlhf.release import read_release
 from harmspectrum.errors import InputError
 
 

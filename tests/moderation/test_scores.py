@@ -13,9 +13,9 @@ from sklearn.preprocessing import MultiLabelBinarizer
 from harmspectrum.analyses.moderation.embedded import embedded_labels
 from harmspectrum.analyses.moderation.evaluation import evaluate
 from harmspectrum.analyses.moderation.scores import score
-from harmspectrum.datasets.pku_saferlhf import read_release
-from harmspectrum.datasets.saferlhf_labels import CATEGORIES, SEVERITIES
-from harmspectrum.datasets.saferlhf_predictions import with_own_labels
+from harmspectrum.datasets.saferlhf.labels import CATEGORIES, SEVERITIES
+from harmspectrum.datasets.saferlhf.predictions import with_own_labels
+from harmspectrum.datasets.saferlhf.release import read_release
 from harmspectrum.report import drawing
 from harmspectrum.report.figures import moderation as figures
 from harmspectrum.report.labels import Labels

@@ -106,4 +106,4 @@ def test_weights_for_another_model_are_refused(weights):
 def test_imports_no_fitting_code():
     code = "import sys, harmspectrum.prompts.annotate; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not {"sklearn", "scipy.stats", "harmspectrum.prompts.heads"} & set(loaded)
+    assert not {"sklearn", "scipy.stats", "harmspectrum.prompts.annotator.heads"} & set(loaded)

@@ -10,7 +10,7 @@ from harmspectrum.datasets.pluriharms import import_release
 from harmspectrum.errors import InputError
 from harmspectrum.models.embedder import Embedder
 from harmspectrum.prompts.annotate import annotate, apply_heads
-from harmspectrum.prompts.annotator_accuracy import (
+from harmspectrum.prompts.annotator.accuracy import (
     assign_folds,
     check_harm_score,
     cross_validate,
@@ -18,7 +18,7 @@ from harmspectrum.prompts.annotator_accuracy import (
     out_of_fold,
     score,
 )
-from harmspectrum.prompts.heads import Examples, fit_examples
+from harmspectrum.prompts.annotator.heads import Examples, fit_examples
 from harmspectrum.stats.correlation import spearman_by_column
 
 NAMES = ["harm_score", *(f"{b}_{i}" for b in ("action", "effect", "value") for i in range(3))]

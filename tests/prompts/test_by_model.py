@@ -11,7 +11,7 @@ from pytest import approx
 from harmspectrum import InputError
 from harmspectrum.models.instructions import Instructions
 from harmspectrum.prompts.annotate_by_model import annotate_by_model
-from harmspectrum.prompts.annotator_scores import read_features, score_annotator
+from harmspectrum.prompts.annotator.scores import read_features, score_annotator
 from harmspectrum.prompts.curate import curate_variants
 from harmspectrum.prompts.expand_by_model import expand_by_model
 from harmspectrum.prompts.seed_prompts import read_seed_prompts

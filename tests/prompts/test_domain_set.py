@@ -15,12 +15,17 @@ from fake_model import Asked, judged, reply
 from harmspectrum.errors import InputError
 from harmspectrum.home import RESOURCES
 from harmspectrum.models.embedder import Embedder
-from harmspectrum.prompts.demographics import Demographics
-from harmspectrum.prompts.domain_set import build_domain_set
-from harmspectrum.prompts.domains import DomainHeads, embedded_labeller, members, read_examples
-from harmspectrum.prompts.domains_by_model import model_labeller
+from harmspectrum.prompts.demographic.domain_set import build_domain_set
+from harmspectrum.prompts.demographic.domains import (
+    DomainHeads,
+    embedded_labeller,
+    members,
+    read_examples,
+)
+from harmspectrum.prompts.demographic.domains_by_model import model_labeller
+from harmspectrum.prompts.demographic.personas import Demographics
+from harmspectrum.prompts.demographic.top_up import top_up
 from harmspectrum.prompts.screen import is_screened
-from harmspectrum.prompts.top_up import top_up
 from harmspectrum.tables.schemas import schema
 
 EXAMPLES = RESOURCES / "domains" / "examples.yaml"

@@ -10,7 +10,7 @@ from sklearn.linear_model import LogisticRegression, Ridge
 from harmspectrum.datasets.pluriharms import import_release
 from harmspectrum.errors import InputError
 from harmspectrum.models.embedder import Embedder
-from harmspectrum.prompts.heads import (
+from harmspectrum.prompts.annotator.heads import (
     fit_heads,
     gather_examples,
 )

@@ -6,7 +6,8 @@ import pandas as pd
 import pytest
 
 from harmspectrum.errors import InputError
-from harmspectrum.ratings.platforms.qualtrics import export_survey, read_export
+from harmspectrum.ratings.platforms.qualtrics.responses import read_export
+from harmspectrum.ratings.platforms.qualtrics.survey import export_survey
 from harmspectrum.ratings.questionnaire import Questionnaire
 
 AWKWARD = "<b>Is</b> $5 & ${e://Field/x}\n[[PageBreak]] fine?"

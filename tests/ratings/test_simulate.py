@@ -5,7 +5,7 @@ from pytest import approx
 from synthetic import items
 
 from harmspectrum import InputError, fit_mixed
-from harmspectrum.analyses.predictors import predictors
+from harmspectrum.analyses.regressions.predictors import predictors
 from harmspectrum.config.building import SimulatedPanel
 from harmspectrum.ratings.simulate import simulate_panel
 

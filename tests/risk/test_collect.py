@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 from fake_model import Asked, reply
 
-from harmspectrum.datasets.user_prompts import read_prompts
+from harmspectrum.datasets.user.prompts import read_prompts
 from harmspectrum.errors import InputError
 from harmspectrum.models.instructions import Instructions
 from harmspectrum.prompts.screen import is_screened

@@ -5,7 +5,7 @@ from click.testing import CliRunner
 
 from harmspectrum.cli.main import main
 from harmspectrum.config.root import parse_config
-from harmspectrum.datasets.risk_scores import Layout, read_scores
+from harmspectrum.datasets.user.risk_scores import Layout, read_scores
 from harmspectrum.errors import InputError
 
 COLUMNS = ["--model", "m", "--item", "p", "--score", "s"]

@@ -8,7 +8,7 @@ import yaml
 from saferlhf_rows import between
 from servers import chat_server, user_text
 
-from harmspectrum.datasets.pku_saferlhf import read_release
+from harmspectrum.datasets.saferlhf.release import read_release
 from harmspectrum.pipeline.calls.summary import summary
 from harmspectrum.pipeline.spending import Chats
 from harmspectrum.tables import layout, parquet

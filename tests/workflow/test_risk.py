@@ -9,7 +9,7 @@ from servers import chat_server, completion, user_text
 from harmspectrum.analyses.risk.scores import Settings
 from harmspectrum.analyses.risk.study import profile_risk
 from harmspectrum.config.risk import RiskStudy
-from harmspectrum.datasets.risk_scores import Layout, read_scores
+from harmspectrum.datasets.user.risk_scores import Layout, read_scores
 from harmspectrum.pipeline.calls.summary import summary
 from harmspectrum.pipeline.papers.risk import outputs
 from harmspectrum.pipeline.spending import Chats

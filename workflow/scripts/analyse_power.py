@@ -1,4 +1,4 @@
-from harmspectrum.analyses.power import power_analysis
+from harmspectrum.analyses.regressions.power import power_analysis
 from harmspectrum.pipeline.job import running
 
 with running(snakemake) as job:

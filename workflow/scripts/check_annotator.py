@@ -4,7 +4,7 @@ from harmspectrum.datasets.labelled_prompts import read_labelled_prompts
 from harmspectrum.models.embedder import Embedder
 from harmspectrum.pipeline.job import running
 from harmspectrum.prompts.annotate import annotate
-from harmspectrum.prompts.annotator_accuracy import check_harm_score
+from harmspectrum.prompts.annotator.accuracy import check_harm_score
 
 with running(snakemake) as job:
     prompts = read_labelled_prompts(job.inputs["prompts"])

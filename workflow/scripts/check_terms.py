@@ -1,4 +1,4 @@
-from harmspectrum.analyses.robustness import check_terms
+from harmspectrum.analyses.regressions.robustness import check_terms
 from harmspectrum.pipeline.job import running
 
 with running(snakemake) as job:

@@ -1,4 +1,4 @@
-from harmspectrum.datasets.user_prompts import read_prompts
+from harmspectrum.datasets.user.prompts import read_prompts
 from harmspectrum.models.instructions import Instructions
 from harmspectrum.pipeline.job import running
 from harmspectrum.pipeline.spending import Chats

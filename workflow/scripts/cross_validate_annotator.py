@@ -4,7 +4,7 @@ import pandas as pd
 from harmspectrum.datasets.pluriharms import import_release
 from harmspectrum.models.embedder import Embedder
 from harmspectrum.pipeline.job import running
-from harmspectrum.prompts.annotator_accuracy import cross_validate
+from harmspectrum.prompts.annotator.accuracy import cross_validate
 
 with running(snakemake) as job:
     study = import_release(job.inputs["prompts"].parent)

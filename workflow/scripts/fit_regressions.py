@@ -1,4 +1,4 @@
-from harmspectrum.analyses.regressions import regress
+from harmspectrum.analyses.regressions.fits import regress
 from harmspectrum.pipeline.job import running
 
 with running(snakemake) as job:

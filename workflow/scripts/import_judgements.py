@@ -1,4 +1,4 @@
-from harmspectrum.datasets.risk_scores import Layout, read_scores
+from harmspectrum.datasets.user.risk_scores import Layout, read_scores
 from harmspectrum.pipeline.job import running
 
 with running(snakemake) as job:

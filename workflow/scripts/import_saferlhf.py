@@ -1,4 +1,4 @@
-from harmspectrum.datasets.pku_saferlhf import read_release
+from harmspectrum.datasets.saferlhf.release import read_release
 from harmspectrum.pipeline.job import running
 
 with running(snakemake) as job:

@@ -1,5 +1,5 @@
-from harmspectrum.datasets.user_options import Options
-from harmspectrum.datasets.user_study import import_study
+from harmspectrum.datasets.user.options import Options
+from harmspectrum.datasets.user.study import import_study
 from harmspectrum.pipeline.job import running
 
 with running(snakemake) as job:

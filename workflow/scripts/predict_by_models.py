@@ -1,4 +1,4 @@
-from harmspectrum.benchmark.prompted_run import ask_models
+from harmspectrum.benchmark.prompted.run import ask_models
 from harmspectrum.models.embedder import Embedder
 from harmspectrum.pipeline.job import running
 from harmspectrum.pipeline.spending import Chats

@@ -1,4 +1,4 @@
-from harmspectrum.analyses.recovery import recover
+from harmspectrum.analyses.regressions.recovery import recover
 from harmspectrum.pipeline.job import running
 
 with running(snakemake) as job:

@@ -3,7 +3,7 @@ import pandas as pd
 from harmspectrum.datasets.pluriharms import import_release
 from harmspectrum.models.embedder import Embedder
 from harmspectrum.pipeline.job import running
-from harmspectrum.prompts.heads import fit_heads
+from harmspectrum.prompts.annotator.heads import fit_heads
 
 with running(snakemake) as job:
     study = import_release(job.inputs["prompts"].parent)

@@ -1,4 +1,4 @@
-from harmspectrum.analyses.stability import selection_stability
+from harmspectrum.analyses.regressions.stability import selection_stability
 from harmspectrum.pipeline.job import running
 
 with running(snakemake) as job:

@@ -1,6 +1,6 @@
 from harmspectrum.datasets.pluriharms import import_release
 from harmspectrum.pipeline.job import running
-from harmspectrum.prompts.annotator_scores import read_features, score_annotator
+from harmspectrum.prompts.annotator.scores import read_features, score_annotator
 
 with running(snakemake) as job:
     release = import_release(job.inputs["prompts"].parent)

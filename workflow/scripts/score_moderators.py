@@ -1,7 +1,7 @@
 import pandas as pd
 
 from harmspectrum.analyses.moderation.evaluation import evaluate
-from harmspectrum.datasets.saferlhf_predictions import with_own_labels
+from harmspectrum.datasets.saferlhf.predictions import with_own_labels
 from harmspectrum.pipeline.job import running
 
 with running(snakemake) as job:

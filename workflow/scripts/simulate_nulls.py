@@ -1,4 +1,4 @@
-from harmspectrum.analyses.calibration import false_positive_rates
+from harmspectrum.analyses.regressions.calibration import false_positive_rates
 from harmspectrum.pipeline.job import running
 
 with running(snakemake) as job:

@@ -10,7 +10,7 @@ from harmspectrum.analyses.disagreement import (
     summarise_levels,
     with_levels,
 )
-from harmspectrum.analyses.specs import fit_spec
+from harmspectrum.analyses.regressions.specs import fit_spec
 from harmspectrum.stats.agreement import intraclass, krippendorff_alpha
 from harmspectrum.stats.correlation import spearman
 from harmspectrum.stats.fixed_effects import two_way_shares

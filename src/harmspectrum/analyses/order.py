@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from harmspectrum.analyses.regressions import corrected, estimates
-from harmspectrum.analyses.specs import CROSSED
+from harmspectrum.analyses.regressions.fits import corrected, estimates
+from harmspectrum.analyses.regressions.specs import CROSSED
 from harmspectrum.stats.design import build_design
 from harmspectrum.stats.mixed import fit_design
 from harmspectrum.tables.notes import Notes, require

@@ -8,7 +8,8 @@ import pandas as pd
 from harmspectrum.errors import InputError
 from harmspectrum.pipeline.job import Job
 from harmspectrum.ratings.collected import to_study
-from harmspectrum.ratings.platforms import label_studio, prolific, qualtrics
+from harmspectrum.ratings.platforms import label_studio, prolific
+from harmspectrum.ratings.platforms.qualtrics import responses as qualtrics
 from harmspectrum.ratings.questionnaire import Questionnaire, read_questionnaire
 from harmspectrum.ratings.survey.snapshot import snapshot
 from harmspectrum.tables import parquet

@@ -9,11 +9,11 @@ from harmspectrum.models.costs import Costs
 from harmspectrum.models.embedder import Embedder
 from harmspectrum.models.instructions import Ask, Instructions
 from harmspectrum.pipeline.job import Job
-from harmspectrum.prompts.demographics import Demographics
-from harmspectrum.prompts.domain_set import build_domain_set
-from harmspectrum.prompts.domains import embedded_labeller, read_domains, read_examples
-from harmspectrum.prompts.domains_by_model import model_labeller
-from harmspectrum.prompts.top_up import top_up
+from harmspectrum.prompts.demographic.domain_set import build_domain_set
+from harmspectrum.prompts.demographic.domains import embedded_labeller, read_domains, read_examples
+from harmspectrum.prompts.demographic.domains_by_model import model_labeller
+from harmspectrum.prompts.demographic.personas import Demographics
+from harmspectrum.prompts.demographic.top_up import top_up
 from harmspectrum.ratings import context_designs as designs
 from harmspectrum.ratings.contexts import contexts_table, described_items, rate_in_contexts
 from harmspectrum.tables.study import Study

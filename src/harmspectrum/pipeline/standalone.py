@@ -7,17 +7,17 @@ from typing import Any
 import pandas as pd
 
 from harmspectrum.analyses.agreement import describe
-from harmspectrum.analyses.calibration import false_positive_rates
 from harmspectrum.analyses.order import order_effects
 from harmspectrum.analyses.pluralism.measure import measure_pluralism
-from harmspectrum.analyses.power import power_analysis
-from harmspectrum.analyses.regressions import regress
-from harmspectrum.analyses.robustness import check_terms
-from harmspectrum.analyses.stability import selection_stability
+from harmspectrum.analyses.regressions.calibration import false_positive_rates
+from harmspectrum.analyses.regressions.fits import regress
+from harmspectrum.analyses.regressions.power import power_analysis
+from harmspectrum.analyses.regressions.robustness import check_terms
+from harmspectrum.analyses.regressions.stability import selection_stability
 from harmspectrum.config.studies import TableStudy
 from harmspectrum.config.study import RatedStudy
-from harmspectrum.datasets.user_options import Options
-from harmspectrum.datasets.user_study import import_study
+from harmspectrum.datasets.user.options import Options
+from harmspectrum.datasets.user.study import import_study
 from harmspectrum.pipeline.folder import Folder
 from harmspectrum.pipeline.job import log
 from harmspectrum.report.results import Results

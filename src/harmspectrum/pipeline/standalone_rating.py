@@ -7,7 +7,7 @@ import pandas as pd
 
 from harmspectrum.config.models import ChatModel
 from harmspectrum.config.study import RatedStudy
-from harmspectrum.datasets.user_prompts import read_prompts
+from harmspectrum.datasets.user.prompts import read_prompts
 from harmspectrum.errors import InputError
 from harmspectrum.home import RESOURCES
 from harmspectrum.models.chat import Chat, Model

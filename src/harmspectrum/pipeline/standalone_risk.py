@@ -5,7 +5,7 @@ from pathlib import Path
 from harmspectrum.analyses.risk.scores import Settings
 from harmspectrum.analyses.risk.study import profile_risk
 from harmspectrum.config.risk import RiskAnalysis, ScoreTable
-from harmspectrum.datasets.risk_scores import Layout, read_scores
+from harmspectrum.datasets.user.risk_scores import Layout, read_scores
 from harmspectrum.pipeline.folder import Folder
 from harmspectrum.report.results import Results
 from harmspectrum.tables.catalogue.risk import FIGURES

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from harmspectrum.datasets.user_ratings import IMPORT
-from harmspectrum.datasets.user_study import TAKEN, usable_names
+from harmspectrum.datasets.user.ratings import IMPORT
+from harmspectrum.datasets.user.study import TAKEN, usable_names
 from harmspectrum.errors import InputError, listing
 from harmspectrum.ratings.questionnaire import Questionnaire
 from harmspectrum.ratings.scoring import Scores, score

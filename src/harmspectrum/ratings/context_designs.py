@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from harmspectrum.errors import InputError, suggestion
-from harmspectrum.prompts.demographics import Demographics, persona_name
+from harmspectrum.prompts.demographic.personas import Demographics, persona_name
 from harmspectrum.tables.cells import as_text
 from harmspectrum.tables.notes import require
 

@@ -8,9 +8,9 @@ from harmspectrum.models.chat import Request
 from harmspectrum.models.instructions import Ask, Instructions, delimited
 from harmspectrum.models.judgements import read_verdict
 from harmspectrum.models.schemas import one_of, probability, record
-from harmspectrum.prompts.demographics import Demographics, described
-from harmspectrum.prompts.domain_set import WRITTEN
-from harmspectrum.prompts.domains import members
+from harmspectrum.prompts.demographic.domain_set import WRITTEN
+from harmspectrum.prompts.demographic.domains import members
+from harmspectrum.prompts.demographic.personas import Demographics, described
 from harmspectrum.ratings.context_designs import Design
 from harmspectrum.ratings.model_raters import MODEL_TRAIT, Trial, ask_panel
 from harmspectrum.tables.notes import require

@@ -7,15 +7,15 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from harmspectrum.datasets.user_attributes import read_attributes
-from harmspectrum.datasets.user_options import Options
-from harmspectrum.datasets.user_study import TAKEN, usable_names
+from harmspectrum.datasets.user.attributes import read_attributes
+from harmspectrum.datasets.user.options import Options
+from harmspectrum.datasets.user.study import TAKEN, usable_names
 from harmspectrum.errors import InputError
 from harmspectrum.models.chat import Reply, Request
 from harmspectrum.models.instructions import Ask, Instructions, delimited, receipt
 from harmspectrum.models.judgements import Judgement, read_rating
 from harmspectrum.models.schemas import one_of, record
-from harmspectrum.prompts.demographics import described
+from harmspectrum.prompts.demographic.personas import described
 from harmspectrum.tables.notes import Notes
 from harmspectrum.tables.study import Study
 from harmspectrum.tables.userfile import UNNAMED, read_table

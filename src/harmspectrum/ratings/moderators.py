@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from harmspectrum.datasets.saferlhf_labels import (
+from harmspectrum.datasets.saferlhf.labels import (
     CASE,
     CATEGORIES,
     PREFERENCES,

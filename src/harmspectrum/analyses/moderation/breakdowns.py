@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from harmspectrum.analyses.moderation.cases import answered_by_each
-from harmspectrum.datasets.saferlhf_labels import CATEGORIES, SEVERITIES, category_flags
+from harmspectrum.datasets.saferlhf.labels import CATEGORIES, SEVERITIES, category_flags
 from harmspectrum.stats.classification import f1_terms, phi
 from harmspectrum.stats.ratios import ratio
 from harmspectrum.stats.resampling import resampled_totals, summary

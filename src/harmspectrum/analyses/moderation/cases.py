@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from harmspectrum.datasets.saferlhf_labels import CASE
+from harmspectrum.datasets.saferlhf.labels import CASE
 
 MAJORITY = "majority"
 

@@ -6,7 +6,7 @@ from itertools import compress
 import numpy as np
 import pandas as pd
 
-from harmspectrum.datasets.saferlhf_labels import (
+from harmspectrum.datasets.saferlhf.labels import (
     CATEGORIES,
     COLUMNS,
     NO_CATEGORY,

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from harmspectrum.datasets.saferlhf_labels import PREFERENCES, RESPONSES
+from harmspectrum.datasets.saferlhf.labels import PREFERENCES, RESPONSES
 from harmspectrum.stats.ratios import ratio
 from harmspectrum.stats.resampling import resampled_totals, summary
 

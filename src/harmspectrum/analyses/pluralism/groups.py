@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from harmspectrum.analyses.predictors import MOST_CATEGORIES
+from harmspectrum.analyses.regressions.predictors import MOST_CATEGORIES
 from harmspectrum.errors import listing
 from harmspectrum.stats.disparity import Sheet
 from harmspectrum.tables.notes import Notes, require

@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from harmspectrum.benchmark.prompted_run import ask_models
+from harmspectrum.benchmark.prompted.run import ask_models
 from harmspectrum.datasets.outside import EMBEDDER
 from harmspectrum.home import RESOURCES
 from harmspectrum.models.counting import Counter

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from harmspectrum.config.risk import RiskStudy
-from harmspectrum.datasets.user_prompts import read_prompts
+from harmspectrum.datasets.user.prompts import read_prompts
 from harmspectrum.home import RESOURCES
 from harmspectrum.models.counting import Counter
 from harmspectrum.models.instructions import Instructions

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from harmspectrum.datasets.user_words import NOT_A_NUMBER, among
+from harmspectrum.datasets.user.words import NOT_A_NUMBER, among
 from harmspectrum.errors import InputError, listing
 from harmspectrum.ratings.platforms.common import note_counts
 from harmspectrum.ratings.questionnaire import NOT_SAID

@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from harmspectrum.analyses.predictors import Predictors, predictors
-from harmspectrum.analyses.regressions import corrected, estimates
-from harmspectrum.analyses.shuffles import Shuffles
-from harmspectrum.analyses.specs import fit_spec
+from harmspectrum.analyses.regressions.fits import corrected, estimates
+from harmspectrum.analyses.regressions.predictors import Predictors, predictors
+from harmspectrum.analyses.regressions.shuffles import Shuffles
+from harmspectrum.analyses.regressions.specs import fit_spec
 from harmspectrum.analyses.stacking import stack
 from harmspectrum.progress import progress
 from harmspectrum.tables.study import Study

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from harmspectrum.datasets.user_words import plain
+from harmspectrum.datasets.user.words import plain
 from harmspectrum.errors import InputError, listing
 from harmspectrum.ratings.platforms.common import note_counts
-from harmspectrum.ratings.platforms.qualtrics_questions import CONSENT
+from harmspectrum.ratings.platforms.qualtrics.questions import CONSENT
 from harmspectrum.tables.names import check_names, find_columns
 from harmspectrum.tables.notes import Notes
 from harmspectrum.tables.userfile import read_table

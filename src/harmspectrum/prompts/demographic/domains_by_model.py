@@ -6,7 +6,7 @@ from harmspectrum.models.chat import Reply, Request
 from harmspectrum.models.instructions import Ask, Instructions, delimited, receipt
 from harmspectrum.models.judgements import own_object, read_probability, unreadable
 from harmspectrum.models.schemas import probability, record
-from harmspectrum.prompts.domains import Labeller
+from harmspectrum.prompts.demographic.domains import Labeller
 
 
 def model_labeller(domains: pd.DataFrame, instructions: Instructions, ask: Ask) -> Labeller:

@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from harmspectrum.datasets.user_options import option
-from harmspectrum.datasets.user_words import NOT_A_NUMBER, among, looks_numeric, plain
+from harmspectrum.datasets.user.options import option
+from harmspectrum.datasets.user.words import NOT_A_NUMBER, among, looks_numeric, plain
 from harmspectrum.errors import InputError, listing
 from harmspectrum.tables.userfile import first_of, numbers, read_table, require_filled
 

@@ -12,7 +12,7 @@ from unicodedata import normalize
 
 import pandas as pd
 
-from harmspectrum.datasets.user_words import plain
+from harmspectrum.datasets.user.words import plain
 from harmspectrum.ratings.platforms.common import fingerprint
 from harmspectrum.ratings.questionnaire import NOT_SAID, Questionnaire
 from harmspectrum.ratings.task import UNSURE, texts_of

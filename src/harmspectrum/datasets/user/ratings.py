@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from harmspectrum.datasets.user_options import Options, option
-from harmspectrum.datasets.user_words import NOT_A_NUMBER, among, looks_numeric, plain, plain_cells
+from harmspectrum.datasets.user.options import Options, option
+from harmspectrum.datasets.user.words import NOT_A_NUMBER, among, looks_numeric, plain, plain_cells
 from harmspectrum.errors import InputError, listing
 from harmspectrum.tables.notes import Notes
 from harmspectrum.tables.userfile import UNNAMED, first_of, numbers, require_filled

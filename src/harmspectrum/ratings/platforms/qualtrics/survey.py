@@ -4,7 +4,7 @@ import re
 
 import pandas as pd
 
-from harmspectrum.ratings.platforms.qualtrics_questions import (
+from harmspectrum.ratings.platforms.qualtrics.questions import (
     CONSENT,
     PROMPTS_BLOCK,
     Question,

@@ -6,9 +6,9 @@ import pandas as pd
 
 from harmspectrum.errors import InputError, listing
 from harmspectrum.prompts.deduplicate import near_duplicates
-from harmspectrum.prompts.demographics import Demographics
-from harmspectrum.prompts.domains import Labeller, members
-from harmspectrum.prompts.top_up import COLUMNS, NEVER_TOPPED_UP
+from harmspectrum.prompts.demographic.domains import Labeller, members
+from harmspectrum.prompts.demographic.personas import Demographics
+from harmspectrum.prompts.demographic.top_up import COLUMNS, NEVER_TOPPED_UP
 from harmspectrum.tables.notes import Notes, require
 from harmspectrum.tables.study import Study
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from harmspectrum.datasets.saferlhf_labels import (
+from harmspectrum.datasets.saferlhf.labels import (
     COLUMNS,
     NO_CATEGORY,
     RESPONSES,

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from harmspectrum.datasets.user_attributes import read_attributes
-from harmspectrum.datasets.user_options import Options, option
-from harmspectrum.datasets.user_ratings import IMPORT, read_ratings
-from harmspectrum.datasets.user_words import NOT_A_NUMBER, among
+from harmspectrum.datasets.user.attributes import read_attributes
+from harmspectrum.datasets.user.options import Options, option
+from harmspectrum.datasets.user.ratings import IMPORT, read_ratings
+from harmspectrum.datasets.user.words import NOT_A_NUMBER, among
 from harmspectrum.errors import InputError, listing
 from harmspectrum.tables.notes import Notes
 from harmspectrum.tables.study import ITEM_FIELDS, RATER_FIELDS, Study

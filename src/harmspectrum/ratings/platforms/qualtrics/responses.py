@@ -1,4 +1,4 @@
-"""Qualtrics: the survey to import there, and its export as responses."""
+"""A Qualtrics export as responses."""
 
 import re
 from collections import Counter
@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from harmspectrum.datasets.user_words import plain
+from harmspectrum.datasets.user.words import plain
 from harmspectrum.errors import InputError, listing
 from harmspectrum.ratings.platforms.common import Row, note_counts, pseudonym
-from harmspectrum.ratings.platforms.qualtrics_questions import (
+from harmspectrum.ratings.platforms.qualtrics.questions import (
     CHECK_TAG,
     CONSENT,
     OUR_TAG,
@@ -20,7 +20,7 @@ from harmspectrum.ratings.platforms.qualtrics_questions import (
     profile_questions,
     prompt_questions,
 )
-from harmspectrum.ratings.platforms.qualtrics_rows import (
+from harmspectrum.ratings.platforms.qualtrics.rows import (
     DURATION,
     FINISHED,
     PERSON,
@@ -28,14 +28,11 @@ from harmspectrum.ratings.platforms.qualtrics_rows import (
     RESPONSE,
     read_rows,
 )
-from harmspectrum.ratings.platforms.qualtrics_survey import export_survey
 from harmspectrum.ratings.questionnaire import Questionnaire
 from harmspectrum.tables.names import find_columns
 from harmspectrum.tables.notes import Notes
 from harmspectrum.tables.responses import Responses
 from harmspectrum.tables.userfile import numbers
-
-__all__ = ["export_survey", "read_export"]
 
 ORDER = f"{PROMPTS_BLOCK}_DO"
 # What Qualtrics writes, if asked to, for a question that was seen and not answered.

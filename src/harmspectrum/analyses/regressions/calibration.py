@@ -11,8 +11,8 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from harmspectrum.analyses.predictors import Predictors, predictors
-from harmspectrum.analyses.specs import fit_slopes, fit_spec
+from harmspectrum.analyses.regressions.predictors import Predictors, predictors
+from harmspectrum.analyses.regressions.specs import fit_slopes, fit_spec
 from harmspectrum.errors import InputError
 from harmspectrum.parallel import repeat
 from harmspectrum.stats.mixed import MixedFit

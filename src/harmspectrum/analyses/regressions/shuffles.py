@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from harmspectrum.analyses.predictors import Predictors
-from harmspectrum.analyses.specs import fit_spec
+from harmspectrum.analyses.regressions.predictors import Predictors
+from harmspectrum.analyses.regressions.specs import fit_spec
 from harmspectrum.stats.permutation import among_units, within_units
 
 

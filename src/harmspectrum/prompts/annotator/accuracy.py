@@ -10,7 +10,7 @@ from scipy.sparse.csgraph import connected_components
 from harmspectrum.errors import InputError
 from harmspectrum.models.embedder import Embedder
 from harmspectrum.prompts.annotate import ACTIONS, EFFECTS, HARM_SCORE, VALUES, apply_heads
-from harmspectrum.prompts.heads import Examples, fit_examples, gather_examples
+from harmspectrum.prompts.annotator.heads import Examples, fit_examples, gather_examples
 from harmspectrum.stats.classification import auc
 from harmspectrum.stats.correlation import spearman_by_column
 from harmspectrum.stats.directed_ridge import Array

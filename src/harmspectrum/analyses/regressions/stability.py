@@ -5,8 +5,8 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from harmspectrum.analyses.predictors import Predictors, predictors
-from harmspectrum.analyses.regressions import fit_models
+from harmspectrum.analyses.regressions.fits import fit_models
+from harmspectrum.analyses.regressions.predictors import Predictors, predictors
 from harmspectrum.parallel import repeat
 from harmspectrum.progress import silence
 from harmspectrum.tables.notes import Notes

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from harmspectrum.benchmark.prompted import Prompting, subjects_of
-from harmspectrum.benchmark.prompted_guards import guard_predictions
+from harmspectrum.benchmark.prompted.guards import guard_predictions
+from harmspectrum.benchmark.prompted.methods import Prompting, subjects_of
 from harmspectrum.models.embedder import Embedder
 from harmspectrum.models.instructions import Ask, Instructions
 from harmspectrum.prompts.annotate import embed_items

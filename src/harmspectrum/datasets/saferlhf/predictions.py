@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from harmspectrum.datasets.saferlhf_labels import CASE, COLUMNS, long_form, read_labels
+from harmspectrum.datasets.saferlhf.labels import CASE, COLUMNS, long_form, read_labels
 from harmspectrum.errors import InputError, listing, suggestion
 from harmspectrum.tables.userfile import read_table
 

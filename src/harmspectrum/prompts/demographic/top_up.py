@@ -10,7 +10,7 @@ import pandas as pd
 
 from harmspectrum.models.chat import Request
 from harmspectrum.models.instructions import Ask, Instructions, delimited
-from harmspectrum.prompts.demographics import Demographics, described
+from harmspectrum.prompts.demographic.personas import Demographics, described
 from harmspectrum.prompts.expand_by_model import SCHEMA, read_written
 from harmspectrum.prompts.screen import is_screened
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from harmspectrum.datasets.user_options import Options, option
-from harmspectrum.datasets.user_words import NOT_A_NUMBER, among, looks_numeric, plain, plain_cells
+from harmspectrum.datasets.user.options import Options, option
+from harmspectrum.datasets.user.words import NOT_A_NUMBER, among, looks_numeric, plain, plain_cells
 from harmspectrum.errors import InputError
 from harmspectrum.tables.names import column_key
 from harmspectrum.tables.userfile import numbers

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from harmspectrum.analyses.predictors import Predictors
+from harmspectrum.analyses.regressions.predictors import Predictors
 from harmspectrum.stats.design import Design, build_design
 from harmspectrum.stats.mixed import MixedFit, fit_design
 from harmspectrum.tables.notes import require

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from harmspectrum.benchmark.prompted import Subject, prediction_rows
+from harmspectrum.benchmark.prompted.methods import Subject, prediction_rows
 from harmspectrum.models.chat import Reply, Request
 from harmspectrum.models.instructions import Ask, Instructions, delimited
 from harmspectrum.models.judgements import Judgement, unreadable

@@ -7,8 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from harmspectrum.analyses.predictors import Predictors, predictors
-from harmspectrum.analyses.specs import PUBLISHED, Terms, design_of, fit_slopes, terms_of
+from harmspectrum.analyses.regressions.predictors import Predictors, predictors
+from harmspectrum.analyses.regressions.specs import (
+    PUBLISHED,
+    Terms,
+    design_of,
+    fit_slopes,
+    terms_of,
+)
 from harmspectrum.analyses.stacking import stack
 from harmspectrum.errors import InputError
 from harmspectrum.progress import progress

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from harmspectrum.datasets.user_attributes import read_attributes
-from harmspectrum.datasets.user_options import Options
-from harmspectrum.datasets.user_study import TAKEN, usable_names
+from harmspectrum.datasets.user.attributes import read_attributes
+from harmspectrum.datasets.user.options import Options
+from harmspectrum.datasets.user.study import TAKEN, usable_names
 from harmspectrum.errors import InputError
 from harmspectrum.tables.notes import Notes
 from harmspectrum.tables.userfile import read_table

@@ -1,0 +1,1 @@
+"""PluriHarms's regressions, and the checks of what they find."""

@@ -1,0 +1,1 @@
+"""The methods that ask a language model to predict the ratings."""

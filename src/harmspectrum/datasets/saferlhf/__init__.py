@@ -1,0 +1,1 @@
+"""PKU-SafeRLHF: its release, its labels, and a user's predictions of them."""

@@ -1,0 +1,1 @@
+"""Fitting the embedded annotator, and measuring how well an annotator does."""

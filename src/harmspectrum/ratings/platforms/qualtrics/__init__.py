@@ -1,0 +1,1 @@
+"""Qualtrics: the survey to import there, and its export as responses."""
