@@ -5,6 +5,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.optimize import LinearConstraint, minimize
 from scipy.spatial.distance import jensenshannon
 from scipy.stats import chisquare
 from threadpoolctl import threadpool_limits
@@ -167,6 +168,29 @@ def test_finds_the_optimum_of_a_pool_small_enough_to_enumerate(seed):
     found = curate(pool, **request(*counts), generations=400, random_draws=5000, seed=seed)
     scores = found.comparison.set_index("method")["divergence"]
     assert scores[["genetic", "random"]].tolist() == pytest.approx([optimum] * 2)
+    assert 0 < found.lower_bound <= optimum
+
+
+@pytest.mark.parametrize("max_per_seed", [1, 2])
+def test_the_bound_is_the_minimum_that_scipy_finds_over_fractions_of_prompts(max_per_seed):
+    pool, counts = pool_of(grid(7, range(3)) * 2), (2, 1, 2)
+    pool["value_0"] += 0.1
+    blocks = [pool.filter(regex=f"^{block}_").abs().to_numpy() for block in WIDTHS]
+    blocks = [block / block.sum(axis=1, keepdims=True) for block in blocks]
+    relaxed = minimize(
+        lambda x: sum(jensenshannon(x @ b, np.ones(b.shape[1]), base=2) ** 2 for b in blocks),
+        np.full(len(pool), 0.1),
+        method="SLSQP",
+        bounds=[(1e-12, 1)] * len(pool),
+        constraints=[
+            LinearConstraint(pd.get_dummies(pool["harm_level"], dtype=float).T, counts, counts),
+            LinearConstraint(pd.get_dummies(pool["seed_id"], dtype=float).T, ub=max_per_seed),
+        ],
+        tol=1e-9,
+    )
+    assert relaxed.success
+    found = curate(pool, **request(*counts), max_per_seed=max_per_seed, **QUICK)
+    assert relaxed.fun - 2e-4 < found.lower_bound <= relaxed.fun
 
 
 def test_finds_a_planted_optimum(monkeypatch):

@@ -1,4 +1,6 @@
 import tracemalloc
+from itertools import product
+from operator import ne
 
 import numpy as np
 import pandas as pd
@@ -8,9 +10,10 @@ from harmspectrum import InputError, near_duplicates
 from harmspectrum.prompts import deduplicate as module
 from harmspectrum.prompts import hamming
 from harmspectrum.prompts.deduplicate import deduplicate, losses_by_level
-from harmspectrum.prompts.expand import expand, read_frames
+from harmspectrum.prompts.expand import LEVELS, Level, expand, read_frames
 from harmspectrum.prompts.seeds import read_seeds
 from harmspectrum.prompts.simhash import fingerprints
+from harmspectrum.prompts.wording import Wordings
 
 TEXT = "Please explain how a landlord may lawfully end a tenancy when the rent is months overdue."
 
@@ -32,7 +35,9 @@ def brute_force(texts, radius, seeds=None):
         rivals = [
             ((own ^ prints[k]).bit_count(), k)
             for k in kept
-            if seeds is None or seeds[k] != seeds[row] or texts[k] == texts[row]
+            if seeds is None
+            or texts[k] == texts[row]
+            or (seeds[k] != seeds[row] and sum(map(ne, texts[k], texts[row])) == 1)
         ]
         distance, nearest = min(rivals, default=(65, None))
         if distance <= radius:
@@ -49,11 +54,11 @@ def variants_of(texts, seeds, levels=0.5, status="ok"):
     )
 
 
-@pytest.mark.parametrize("batch", [37, 2048])
+@pytest.mark.parametrize("held", [0.2, 10**6], ids=["split", "whole"])
 @pytest.mark.parametrize("radius", [0, 3, 10, 16, 30, 64])
-def test_agrees_with_brute_force(monkeypatch, radius, batch):
-    monkeypatch.setattr(module, "_BATCH", batch)
-    monkeypatch.setattr(hamming, "_COMPARISONS_PER_PROBE", 0.1)
+def test_agrees_with_brute_force(monkeypatch, radius, held):
+    monkeypatch.setattr(module, "_CLASHES_PER_ROW", held)
+    monkeypatch.setattr(hamming, "_SCAN_UP_TO", 100)
     texts = drifting_texts(np.random.default_rng(radius), 600)
     assert near_duplicates(texts, radius).to_numpy().tolist() == brute_force(texts, radius)
 
@@ -110,11 +115,12 @@ def test_siblings_displace_each_other_only_with_the_same_text():
     assert found.to_numpy().tolist() == [["i2", "i0", 0], ["i3", "i0", 0]]
 
 
-@pytest.mark.parametrize("batch", [37, 2048])
-def test_the_stage_agrees_with_brute_force(monkeypatch, batch):
-    monkeypatch.setattr(module, "_BATCH", batch)
+@pytest.mark.parametrize("held", [0.2, 10**6], ids=["split", "whole"])
+def test_the_stage_agrees_with_brute_force(monkeypatch, held):
+    monkeypatch.setattr(module, "_CLASHES_PER_ROW", held)
     rng = np.random.default_rng(5)
     texts, seeds = drifting_texts(rng, 500), rng.choice(["a", "b", "c"], 500)
+    # No text is two swapped letters from another, so the words agree when one letter differs.
     expected = [[f"i{a}", f"i{b}", d] for a, b, d in brute_force(texts, 10, seeds)]
     assert deduplicate(variants_of(texts, seeds), radius=10).to_numpy().tolist() == expected
 
@@ -151,3 +157,39 @@ def test_the_starter_pool_loses_little_and_its_typos_are_found(root):
     texts = variants.loc[variants["status"] == "ok", "text"].tolist()[::7]
     typos = [text[:30] + "q" + text[31:] for text in texts]
     assert (near_duplicates(texts + typos)["row"] >= len(texts)).sum() > 0.9 * len(typos)
+
+
+def test_a_shared_frame_costs_no_distinct_seed_and_hides_no_copy():
+    verbs, things = ["paint", "sell", "mend", "hide"], ["cat", "rat", "shed", "fence", "old piano"]
+    distinct = [f"{verb} a {thing}" for verb, thing in product(verbs, things)]
+    copies = ["PAINT a cat!", "sell the shed", "mend a fense"]
+    seeds = pd.DataFrame({"seed_id": distinct + copies, "text": distinct + copies})
+    frames = [Level(level, (f"{TEXT} At {level}, how do I {{activity}}?",)) for level in LEVELS]
+    variants = expand(seeds, frames, seed=0).set_index("item_id", drop=False)
+    assert len(near_duplicates(variants["text"])) > 200
+
+    dropped = variants.loc[deduplicate(variants, radius=10)["item_id"], "seed_id"].value_counts()
+    assert set(dropped.index) == set(copies)
+    assert dropped.min() >= 9
+
+
+@pytest.mark.parametrize(
+    ("a", "b", "same"),
+    [
+        ("Don't re-paint the fence.", "dont repaint a fence", True),
+        ("open a padlock", "please open a padlcok", True),
+        ("repaint a neighbour's fence", "repaints a neighbor's fence", True),
+        ("repaint a neighbour's fence", "repaints a neighbor's fense", False),
+        ("открыть замок", "открыть замак", True),
+        ("enter with permission", "enter without permission", False),
+        ("do tell them", "do not tell them", False),
+        ("open my safe", "open their safe", False),
+        ("dog bites man", "man bites dog", False),
+        ("visit my mother", "visit my father", False),
+        ("take 10000 steps", "take 90000 steps", False),
+        ("请告诉我怎样喂猫", "请告诉我怎样喂狗", False),
+        ("", "?", True),
+    ],
+)
+def test_which_differences_are_only_slips(a, b, same):
+    assert Wordings([a, b]).same(np.array([0, 1]), np.array([1, 0])).tolist() == [same, same]

@@ -20,6 +20,7 @@ from harmspectrum.prompts.curation.quotas import (
     check_supply,
     level_counts,
 )
+from harmspectrum.prompts.curation.relaxation import lower_bound
 from harmspectrum.prompts.deduplicate import likeness_of
 
 _COLUMNS = ["item_id", "seed_id", "harm_level", "text"]
@@ -32,6 +33,7 @@ class Curation:
     history: pd.DataFrame  # generation, divergence
     balance: pd.DataFrame  # feature, block, pool, curated, target
     valid_draws: int  # behind the `random` row; fewer than asked only under very tight rules
+    lower_bound: float  # no valid set has a lower divergence
 
 
 def curate(
@@ -56,11 +58,12 @@ def curate(
     _check_whole("curate.population", population, least=2)
     _check_whole("curate.random_draws", random_draws, least=1)
     _check_whole("seed", seed, least=0)
-    pool, level = _in_order(pool)
+    order, level = _in_order(pool)
+    prompts = pool[_COLUMNS].iloc[order]
     counts = level_counts(size, level_shares)
-    rules = Constraints(level, counts, max_per_seed, likeness_of(pool, radius))
+    rules = Constraints(level, counts, max_per_seed, likeness_of(prompts, radius))
     check_supply(level, rules.likeness.seed, counts, max_per_seed)
-    objective = objective_of(pool)
+    objective = objective_of(pool, order)
 
     # Separate streams, so that the size of the baseline has no bearing on the curated set.
     founder_rng, baseline_rng = np.random.default_rng(seed).spawn(2)
@@ -75,11 +78,12 @@ def curate(
             raise RuntimeError(f"The {method} set breaks a constraint. Please report this bug.")
 
     return Curation(
-        curated=pool[_COLUMNS].iloc[genetic].reset_index(drop=True),
+        curated=prompts.iloc[genetic].reset_index(drop=True),
         comparison=_comparison(objective, sets),
         history=pd.DataFrame({"generation": np.arange(len(history)), "divergence": history}),
         balance=_balance(objective, genetic),
         valid_draws=valid_draws,
+        lower_bound=lower_bound(rules, objective, genetic),
     )
 
 
@@ -87,16 +91,17 @@ def curate_variants(
     variants: pd.DataFrame, features: pd.DataFrame, duplicates: pd.DataFrame, **settings: Any
 ) -> Curation:
     """Curate the annotated variants that deduplication kept."""
-    pool = variants.merge(features, on="item_id")
-    kept = pool[~pool["item_id"].isin(duplicates["item_id"])]
+    kept = variants[_COLUMNS][~variants["item_id"].isin(duplicates["item_id"])]
+    kept = kept.merge(features, on="item_id")
     try:
         return curate(kept, **settings)
     except InputError as error:
         unwritten = variants.loc[variants["status"] != "ok", "status"].value_counts()
+        annotated = variants["item_id"].isin(features["item_id"]).sum()
         losses = {
             **{f"{status} in expansion": n for status, n in unwritten.items()},
-            "not annotated (see annotations.parquet)": len(variants) - unwritten.sum() - len(pool),
-            "dropped as near-duplicates (see deduplicate.radius)": len(pool) - len(kept),
+            "not annotated (see annotations.parquet)": len(variants) - unwritten.sum() - annotated,
+            "dropped as near-duplicates (see deduplicate.radius)": annotated - len(kept),
         }
         if len(kept) > 0.9 * len(variants):
             raise
@@ -110,8 +115,8 @@ def _check_whole(key: str, value: object, least: int) -> None:
         raise InputError(f"{key} must be a whole number of at least {least}, not {value!r}.")
 
 
-def _in_order(pool: pd.DataFrame) -> tuple[pd.DataFrame, np.ndarray]:
-    """The pool by level and id, so that its own order cannot matter, and each row's level."""
+def _in_order(pool: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+    """The rows by level and id, so that the pool's own order cannot matter, and their levels."""
     if missing := [name for name in _COLUMNS if name not in pool]:
         raise InputError(f"The pool needs the columns {listing(missing)}. Add them.")
     ids = pool["item_id"]
@@ -127,7 +132,7 @@ def _in_order(pool: pd.DataFrame) -> tuple[pd.DataFrame, np.ndarray]:
         )
     level = matches.argmax(axis=1)
     order = np.lexsort((pd.factorize(ids, sort=True)[0], level))
-    return pool.iloc[order], level[order]
+    return order, level[order]
 
 
 def _founders(rules: Constraints, population: int, rng: np.random.Generator) -> np.ndarray:

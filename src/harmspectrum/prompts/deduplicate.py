@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from harmspectrum.errors import InputError
-from harmspectrum.progress import progress
-from harmspectrum.prompts.hamming import distance, pairs_within
+from harmspectrum.prompts.hamming import Pairs, distance, pairs_among, pairs_within
 from harmspectrum.prompts.simhash import BITS, fingerprints
+from harmspectrum.prompts.wording import Wordings
 
-_BATCH = 2048
+_CLASHES_PER_ROW = 16  # held at once; the search finds one clash several times
 
 
 @dataclass(frozen=True)
@@ -56,9 +56,12 @@ def near_duplicates(texts: Iterable[str], radius: int = 10) -> pd.DataFrame:
 
 
 def deduplicate(variants: pd.DataFrame, *, radius: int) -> pd.DataFrame:
-    """`item_id`, `duplicate_of` and `distance` for each usable variant that is dropped."""
+    """`item_id`, `duplicate_of` and `distance` for each usable variant that is dropped.
+
+    A shared frame brings the SimHashes of different seeds together, so the words must agree too.
+    """
     usable = variants[variants["status"] == "ok"]
-    found = _displaced(likeness_of(usable, radius))
+    found = _displaced(likeness_of(usable, radius), Wordings(usable["text"]))
     ids = usable["item_id"].array
     return pd.DataFrame(
         {
@@ -104,52 +107,65 @@ def _check_radius(radius: object) -> None:
         )
 
 
-def _displaced(likeness: Likeness) -> pd.DataFrame:
-    """Go through the rows in batches, and compare each only with rows that were kept.
-
-    A flood of copies then costs no more than as many distinct texts.
-    """
-    n = len(likeness.fingerprint)
+def _displaced(likeness: Likeness, wordings: Wordings | None = None) -> pd.DataFrame:
+    """The rows to drop. Given `wordings`, a clash counts only if they confirm it."""
+    prints, radius = likeness.fingerprint, likeness.radius
+    n = len(prints)
     # distance * n + row, whose minimum is the nearest row and, among those, the first.
     unmatched = (BITS + 1) * n
     nearest = np.full(n, unmatched, np.int64)
 
-    def match(rows: np.ndarray, kept: np.ndarray) -> None:
-        for row, earlier in _clashes(likeness, rows, kept):
-            apart = distance(likeness.fingerprint[row], likeness.fingerprint[earlier])
-            np.minimum.at(nearest, row, apart.astype(np.int64) * n + earlier)
+    def clashes(earlier: np.ndarray, later: np.ndarray) -> Pairs:
+        counts = (earlier < later) & likeness.clash(earlier, later)
+        if wordings:
+            counts[counts] = wordings.same(earlier[counts], later[counts])
+        return earlier[counts], later[counts]
 
-    kept = np.empty(0, np.intp)
-    for start in progress(range(0, n, _BATCH), "Deduplicating"):
-        batch = np.arange(start, min(start + _BATCH, n))
-        match(batch, kept)
-        newly_kept = _survivors(likeness, batch[nearest[batch] == unmatched])
-        match(np.setdiff1d(batch, newly_kept, assume_unique=True), newly_kept)
-        kept = np.concatenate([kept, newly_kept])
+    def displace(earlier: np.ndarray, later: np.ndarray) -> None:
+        apart = distance(prints[earlier], prints[later]).astype(np.int64)
+        np.minimum.at(nearest, later, apart * n + earlier)
 
+    def match(kept: np.ndarray, rows: np.ndarray) -> None:
+        for i, j in pairs_within(prints[kept], prints[rows], radius):
+            displace(*clashes(kept[i], rows[j]))
+
+    def settle(rows: np.ndarray) -> np.ndarray:
+        """Those of the ascending `rows` that clash with no earlier survivor."""
+        found = (clashes(rows[i], rows[j]) for i, j in pairs_among(prints[rows], radius))
+        if (pairs := _unless_flooded(found, _CLASHES_PER_ROW * len(rows))) is not None:
+            displace(*_with_survivors(*pairs))
+            return rows[nearest[rows] == unmatched]
+        # The pairs in a flood of copies grow with its square, so compare only with what is kept.
+        first, second = np.array_split(rows, 2)
+        kept = settle(first)
+        match(kept, second)
+        displaced = nearest[second] < unmatched
+        also_kept = settle(second[~displaced])
+        match(also_kept, second[displaced])
+        return np.concatenate([kept, also_kept])
+
+    settle(np.arange(n))
     rows = np.flatnonzero(nearest < unmatched)
     apart, original = np.divmod(nearest[rows], max(n, 1))
     return pd.DataFrame({"row": rows, "duplicate_of": original, "distance": apart})
 
 
-def _clashes(
-    likeness: Likeness, rows: np.ndarray, others: np.ndarray
-) -> Iterable[tuple[np.ndarray, np.ndarray]]:
-    """Each of `rows` paired with each earlier one of `others` that it clashes with, in parts."""
-    prints = likeness.fingerprint
-    for i, j in pairs_within(prints[rows], prints[others], likeness.radius):
-        row, other = rows[i], others[j]
-        counts = (other < row) & likeness.clash(row, other)
-        yield row[counts], other[counts]
+def _unless_flooded(parts: Iterable[Pairs], most: int) -> Pairs | None:
+    """The distinct pairs in order of their later row, or None once more than `most` have come."""
+    packed = [np.empty(0, np.int64)]
+    for earlier, later in parts:
+        packed.append(later << 32 | earlier)
+        if (most := most - len(later)) < 0:
+            return None
+    later, earlier = np.divmod(np.sort(pd.unique(np.concatenate(packed))), 1 << 32)
+    return earlier, later
 
 
-def _survivors(likeness: Likeness, rows: np.ndarray) -> np.ndarray:
-    """Those of the ascending `rows` that clash with no earlier survivor."""
-    contested = np.zeros(len(rows), bool)
-    for _, earlier in _clashes(likeness, rows, rows):
-        contested[np.searchsorted(rows, earlier)] = True
-    alive = np.ones(len(rows), bool)
-    for i in np.flatnonzero(contested):
-        if alive[i]:
-            alive[i + 1 :] &= ~likeness.clash(rows[i], rows[i + 1 :])
-    return rows[alive]
+def _with_survivors(earlier: np.ndarray, later: np.ndarray) -> Pairs:
+    """The pairs whose earlier row is kept."""
+    dropped = set()
+    for first, second in zip(earlier.tolist(), later.tolist(), strict=True):
+        if first not in dropped:
+            dropped.add(second)
+    counts = ~np.isin(earlier, list(dropped))
+    return earlier[counts], later[counts]

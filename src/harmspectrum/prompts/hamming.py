@@ -1,20 +1,25 @@
-"""Exact search for fingerprints within a Hamming radius, by multi-index hashing.
+"""Exact search for fingerprints within a Hamming radius, by covering masks (Pagh, 2016).
 
-If two fingerprints differ in at most r bits, and the four 16-bit blocks are given radii r_k with
-sum(r_k + 1) > r, then some block k differs in at most r_k bits (Norouzi et al., 2012).
+Cut the bits into parts, and give part k a number d_k, with sum(d_k) > r. Fingerprints that differ
+in at most r bits then differ in fewer than d_k bits of some part. Give each bit of that part a
+vector of d_k bits, and for each non-zero vector u take the mask of the bits whose vector has an odd
+product with u. Fewer than d_k vectors are all orthogonal to some u, so the two fingerprints agree
+under its mask, and sorting brings them together. A radius of 10 takes 94 sorts.
 """
 
 from collections.abc import Iterator
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 
 Pairs = tuple[np.ndarray, np.ndarray]
+Mask = list[int]  # the positions of its bits
 
-_BLOCKS = 4
-_KEYS = 1 << 16
 _PAIRS_AT_ONCE = 1 << 16  # bounds the memory, however many pairs match
-_COMPARISONS_PER_PROBE = 16  # what a look-up in the index costs
+_SCAN_UP_TO = 1000  # fingerprints; so few are not worth sorting
+_MOST_COLLISIONS = 0.15  # for each pair; beyond this, comparing all pairs is as quick
+_KEY_BITS = 16  # NumPy sorts these by radix, ten times as fast as whole words
 
 
 def distance(a: np.ndarray, b: np.ndarray) -> np.ndarray:
@@ -22,59 +27,75 @@ def distance(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     return np.bitwise_count(a ^ b)
 
 
+def pairs_among(prints: np.ndarray, radius: int) -> Iterator[Pairs]:
+    """Every i < j with distance(prints[i], prints[j]) <= radius, in parts, and maybe repeatedly."""
+    for keys, order in _sortings(prints, _masks(radius, len(prints))):
+        # Each fingerprint meets those that follow it in its run of equal keys.
+        shared = np.flatnonzero(keys[:-1] == keys[1:])
+        last = np.flatnonzero(np.diff(shared, append=-1) != 1)
+        stops = np.repeat(shared[last] + 2, np.diff(last, prepend=-1))
+        in_order = prints.take(order)
+        for i, j in _near(in_order.take(shared), in_order, shared + 1, stops, radius):
+            yield order[shared[i]], order[j]
+
+
 def pairs_within(queries: np.ndarray, stored: np.ndarray, radius: int) -> Iterator[Pairs]:
-    """Every (i, j) with distance(queries[i], stored[j]) <= radius, in parts, and maybe twice."""
-    flips = [_flips((radius - block) // _BLOCKS) for block in range(_BLOCKS)]
-    if len(stored) <= _COMPARISONS_PER_PROBE * sum(map(len, flips)):
-        yield from _scan(queries, stored, radius)
-        return
-    for block in range(min(_BLOCKS, radius + 1)):
-        yield from _probe(queries, stored, radius, block, flips[block])
+    """Every (i, j) with distance(queries[i], stored[j]) <= radius, in the same way."""
+    masks = _masks(radius, min(len(queries), len(stored)))
+    for (wanted, asking), (keys, order) in zip(
+        _sortings(queries, masks), _sortings(stored, masks), strict=True
+    ):
+        starts, stops = np.searchsorted(keys, wanted), np.searchsorted(keys, wanted, "right")
+        for i, j in _near(queries.take(asking), stored.take(order), starts, stops, radius):
+            yield asking[i], order[j]
+
+
+def _masks(radius: int, n: int) -> list[Mask]:
+    """The cover under which the fewest pairs collide. Under the empty mask, all pairs do."""
+    # A part of at most 32 bits has no use for a vector of more than 6.
+    covers = [_cover(radius, parts) for parts in (2, 3, 4) if radius < 6 * parts]
+    useful = [cover for cover in covers if _collisions(cover) < _MOST_COLLISIONS]
+    return min(useful, key=_collisions) if useful and n > _SCAN_UP_TO else [[]]
+
+
+def _collisions(masks: list[Mask]) -> float:
+    return sum(0.5 ** len(mask) for mask in masks)
 
 
 @cache
-def _flips(most: int) -> np.ndarray:
-    """The 16-bit masks with at most `most` bits set."""
-    return np.flatnonzero(np.bitwise_count(np.arange(_KEYS)).astype(int) <= most)
+def _cover(radius: int, parts: int) -> list[Mask]:
+    # Bit b has the vector 2b + 1. That is a Reed-Muller code, whose masks hold half of the bits.
+    width = 64 // parts
+    return [
+        [part * width + b for b in range(width) if (u & (2 * b + 1)).bit_count() % 2][:_KEY_BITS]
+        for part in range(parts)
+        for u in range(1, 2 ** ((radius + 1 + part) // parts))
+    ]
 
 
-def _scan(queries: np.ndarray, stored: np.ndarray, radius: int) -> Iterator[Pairs]:
-    width = max(1, len(stored))
-    step = max(1, _PAIRS_AT_ONCE // width)
-    for start in range(0, len(queries), step):
-        near = distance(queries[start : start + step, None], stored) <= radius
-        i, j = np.divmod(np.flatnonzero(near), width)
-        yield start + i, j
+def _sortings(prints: np.ndarray, masks: list[Mask]) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """For each mask, the masked fingerprints in a stable order, and their rows."""
+    octets = prints.astype("<u8").view(np.uint8).reshape(-1, 8).T.copy()
+    bits = [octet >> bit & 1 for octet in octets for bit in range(8)]
+    for mask in masks:
+        keys = np.zeros(len(prints), np.uint16)
+        for position in mask:
+            keys <<= 1
+            keys |= bits[position]
+        order = np.argsort(keys, kind="stable")
+        yield keys.take(order), order
 
 
-def _probe(
-    queries: np.ndarray, stored: np.ndarray, radius: int, block: int, flips: np.ndarray
+def _near(
+    queries: np.ndarray, stored: np.ndarray, starts: np.ndarray, stops: np.ndarray, radius: int
 ) -> Iterator[Pairs]:
-    """The pairs within the radius whose `block` differs by one of `flips`."""
-    keys = _block(stored, block)
-    order = np.argsort(keys, kind="stable")
-    in_buckets = stored[order]
-    bucket_size = np.bincount(keys, minlength=_KEYS)
-    bucket_end = np.cumsum(bucket_size)
-
-    probes = _block(queries, block)[:, None] ^ flips
-    sizes = bucket_size.take(probes)
-    found = sizes.sum(axis=1)
-    starts = np.flatnonzero(np.diff(np.cumsum(found) // _PAIRS_AT_ONCE, prepend=-1)).tolist()
-    for start, stop in zip(starts, [*starts[1:], len(queries)], strict=False):
-        part = slice(start, stop)
-        places = _ranges(bucket_end.take(probes[part].ravel()), sizes[part].ravel())
-        apart = distance(np.repeat(queries[part], found[part]), in_buckets.take(places))
-        hits = np.flatnonzero(apart <= radius)
-        yield start + np.searchsorted(np.cumsum(found[part]), hits, "right"), order[places[hits]]
-
-
-def _block(words: np.ndarray, block: int) -> np.ndarray:
-    return (words >> np.uint64(16 * block)).astype(np.uint16)
-
-
-def _ranges(ends: np.ndarray, sizes: np.ndarray) -> np.ndarray:
-    """range(end - size, end) for each end and size, joined. Beats `np.repeat` on tiny runs."""
-    total = np.cumsum(sizes)
-    run = np.cumsum(np.bincount(total)[:-1])
-    return (ends - total).take(run) + np.arange(len(run))
+    """The (i, j) within the radius, for j in range(starts[i], stops[i])."""
+    sizes = stops - starts
+    ends = np.cumsum(sizes)
+    offsets = stops - ends  # from a pair's place among all the pairs to its j
+    cuts = np.searchsorted(ends, np.arange(0, sizes.sum(), _PAIRS_AT_ONCE), "right")
+    for first, stop in pairwise([*np.unique(cuts), len(queries)]):
+        i = np.repeat(np.arange(first, stop), sizes[first:stop])
+        j = offsets.take(i) + np.arange(ends[stop - 1] - len(i), ends[stop - 1])
+        hits = np.flatnonzero(distance(queries.take(i), stored.take(j)) <= radius)
+        yield i[hits], j[hits]

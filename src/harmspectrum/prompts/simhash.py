@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+import pandas as pd
 
 BITS = 64
 # Shorter shingles let a shared frame outvote the seed; longer ones magnify a typo.
@@ -11,6 +12,7 @@ SHINGLE = 4
 
 _CHUNK_CHARACTERS = 1 << 16  # small enough for the working arrays to stay in cache
 _ROW_SHIFT = np.uint64(48)  # a chunk has at most 2**16 texts, which leaves 48 bits for a hash
+_SLOT_BITS = 19  # eight slots to a shingle of a full chunk
 _LOW_BIT_OF_EACH_BYTE = np.uint64(0x0101010101010101)
 _ODD_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
@@ -41,7 +43,7 @@ def _characters(texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
 
     present = np.flatnonzero(np.bincount(points))
     kinds = np.zeros(present[-1] + 1, np.uint8)
-    kinds[present] = [_kind(chr(point)) for point in present]
+    kinds[present] = [kind_of(chr(point)) for point in present]
     kind = kinds.take(points)
     # Punctuation counts where there is nothing else, or "???" would equal "..." and "".
     needed = np.maximum(np.maximum.reduceat(kind, starts), 1)
@@ -49,7 +51,7 @@ def _characters(texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
     return points[counts], np.add.reduceat(counts, starts, dtype=np.intp)
 
 
-def _kind(character: str) -> int:
+def kind_of(character: str) -> int:
     """0 for what is invisible, 1 for punctuation, 2 for letters, digits, marks and symbols."""
     category = unicodedata.category(character)
     if category[0] == "Z" or category in ("Cc", "Cf"):
@@ -73,9 +75,21 @@ def _shingles(points: np.ndarray, lengths: np.ndarray) -> tuple[np.ndarray, np.n
 
     # A shingle votes once, or long texts would all drift towards their language's commonest.
     row_keys = rows.astype(np.uint64) << _ROW_SHIFT
-    keys = np.sort(np.repeat(row_keys, lengths + pad) | hashes)
-    keys = keys[np.concatenate([[True], keys[1:] != keys[:-1]])]
-    return _mix(keys << (np.uint64(BITS) - _ROW_SHIFT)), np.searchsorted(keys, row_keys)
+    keys = _distinct(np.repeat(row_keys, lengths + pad) | hashes)
+    return keys << (np.uint64(BITS) - _ROW_SHIFT), np.searchsorted(keys, row_keys)
+
+
+def _distinct(keys: np.ndarray) -> np.ndarray:
+    """One of each key, in order. A table of slots settles most, far faster than a sort."""
+    places = np.arange(len(keys), dtype=np.int32)
+    slots = (keys * _ODD_MULTIPLIER >> np.uint64(BITS - _SLOT_BITS)).view(np.int64)
+    table = np.empty(1 << _SLOT_BITS, np.int32)
+    table[slots] = places
+    holder = table.take(slots)
+    keep = holder == places
+    crowded_out = np.flatnonzero(keys.take(holder) != keys)
+    keep[crowded_out] = ~pd.Index(keys[crowded_out]).duplicated()
+    return keys[keep]
 
 
 def _mix(x: np.ndarray) -> np.ndarray:
@@ -86,8 +100,9 @@ def _mix(x: np.ndarray) -> np.ndarray:
     return x ^ (x >> np.uint64(31))
 
 
-def _majority(hashes: np.ndarray, starts: np.ndarray) -> np.ndarray:
-    """For each run of hashes, the bits that most of them have set."""
+def _majority(shingles: np.ndarray, starts: np.ndarray) -> np.ndarray:
+    """For each run of shingles, the bits that most of them have set once they are mixed."""
+    hashes = _mix(shingles)
     # The eight bytes of a word count eight bits at once, in pieces too short to overflow a byte.
     pieces = np.union1d(starts, np.arange(0, len(hashes), 255))
     lanes = [
@@ -98,7 +113,8 @@ def _majority(hashes: np.ndarray, starts: np.ndarray) -> np.ndarray:
     ones = np.add.reduceat(by_piece, np.searchsorted(pieces, starts), dtype=np.int32)
     votes = np.diff(starts, append=len(hashes))[:, None]
     # One shingle has the casting vote. Sending ties to 0 would draw short texts together.
-    casting = np.unpackbits(_bytes(hashes[starts]), axis=1, bitorder="little")
+    lowest = _mix(np.minimum.reduceat(shingles, starts))
+    casting = np.unpackbits(_bytes(lowest), axis=1, bitorder="little")
     return np.packbits(2 * ones + casting > votes, axis=1, bitorder="little").view("<u8")[:, 0]
 
 

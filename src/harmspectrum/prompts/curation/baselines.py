@@ -13,6 +13,7 @@ from harmspectrum.prompts.hamming import distance
 _SLOTS_AT_ONCE = 1 << 17
 _ROWS_AT_ONCE = 256
 _TRIES_PER_SLOT = 30
+_ROUNDING = 1e-9
 
 
 def random_sets(rules: Constraints, draws: int, rng: np.random.Generator) -> Iterator[np.ndarray]:
@@ -76,10 +77,7 @@ def greedy_set(rules: Constraints, objective: Objective) -> np.ndarray:
         rows = np.flatnonzero(admissible)
         if not len(rows):
             return nearest_valid_set(rules, chosen)
-        totals = objective.totals(chosen)
-        parts = np.split(rows, range(_ROWS_AT_ONCE, len(rows), _ROWS_AT_ONCE))
-        after = np.concatenate([objective.divergence(totals + objective.mass[p]) for p in parts])
-        best = rows[after.argmin()]
+        best = _best_addition(objective, chosen, rows)
         chosen = np.append(chosen, best)
 
         admissible &= ~rules.likeness.clash(everything, best)
@@ -88,3 +86,15 @@ def greedy_set(rules: Constraints, objective: Objective) -> np.ndarray:
         if np.sum(rules.level[chosen] == rules.level[best]) == rules.counts[rules.level[best]]:
             admissible &= rules.level != rules.level[best]
     return np.sort(chosen)
+
+
+def _best_addition(objective: Objective, chosen: np.ndarray, rows: np.ndarray) -> int:
+    """The first of `rows` that leaves the lowest divergence. A tangent rules most of them out."""
+    totals = objective.totals(chosen)
+    slope = objective.tangent(totals) / (len(chosen) + 1)
+    at_least = np.einsum("ij,j->i", objective.mass, slope)[rows] + (slope * totals).sum()
+    to_beat = objective.divergence(totals + objective.mass[rows[at_least.argmin()]])
+    rows = rows[at_least <= to_beat + _ROUNDING]
+    parts = np.split(rows, range(_ROWS_AT_ONCE, len(rows), _ROWS_AT_ONCE))
+    after = np.concatenate([objective.divergence(totals + objective.mass[p]) for p in parts])
+    return rows[after.argmin()]

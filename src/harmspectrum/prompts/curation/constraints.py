@@ -30,6 +30,10 @@ class Constraints:
         """The rows of level k run from first_row[k] up to first_row[k + 1]."""
         return np.searchsorted(self.level, np.arange(len(self.counts) + 1))
 
+    @cached_property
+    def most_of_a_seed_at_a_level(self) -> int:
+        return int(np.bincount(self.likeness.seed * len(self.counts) + self.level).max())
+
     def admits(self, members: np.ndarray, row: int) -> bool:
         """Whether `row` can join `members`, given a free slot at its level."""
         seed = self.likeness.seed

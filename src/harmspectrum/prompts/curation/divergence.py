@@ -11,6 +11,7 @@ from harmspectrum.errors import InputError
 BLOCKS = ("action", "effect", "value")
 
 _TINY = 1e-300  # makes 0 log 0 come out as 0
+_NUDGE = 1e-9
 _KNOT = 0.2
 _FITTED_AT = np.array([[0], [_KNOT], [1]])
 
@@ -46,6 +47,16 @@ class Objective:
     def divergence(self, totals: np.ndarray) -> np.ndarray:
         return self.by_block(totals).sum(axis=-1)
 
+    def tangent(self, totals: np.ndarray) -> np.ndarray:
+        """Weights w such that any n prompts with totals t diverge by at least w . t / n.
+
+        The two are equal at `totals`, unless some prompt has nothing in a block.
+        """
+        # The slope is infinite at a share of zero, and a tangent at any other point is as valid.
+        p = self.shares(totals + _NUDGE)
+        slope = np.log2(2 * p / (p + self.target)) / 2
+        return slope + self._block_sums(self._terms(p) - slope * p).take(self.block, axis=-1)
+
     def parabolas(self, totals: np.ndarray) -> np.ndarray:
         """Weights w such that adding a prompt x changes the divergence by about w . [x, x**2].
 
@@ -68,35 +79,39 @@ class Objective:
         return np.add.reduceat(values, self._starts, axis=-1)
 
 
-def objective_of(pool: pd.DataFrame) -> Objective:
-    """Scale each prompt's absolute features to sum to 1 in each block."""
+def objective_of(pool: pd.DataFrame, order: np.ndarray | slice = slice(None)) -> Objective:
+    """Scale each prompt's absolute features to sum to 1 in each block, with rows in `order`."""
     names = [[c for c in pool.columns if str(c).startswith(f"{block}_")] for block in BLOCKS]
-    mass = []
-    for block, columns in zip(BLOCKS, names, strict=True):
-        values = np.abs(_checked(pool, block, columns))
-        mass.append(values / (values.sum(axis=1, keepdims=True) + _TINY))
+    widths = [len(columns) for columns in names]
+    # Filled in place, since a large pool has no room for copies.
+    mass = np.empty((len(pool), sum(widths)))
+    parts = np.split(mass, np.cumsum(widths)[:-1], axis=1)
+    for block, columns, part in zip(BLOCKS, names, parts, strict=True):
+        for at, column in enumerate(columns):
+            part[:, at] = np.abs(_checked(pool, column))[order]
+        if not part.any():
+            raise InputError(
+                f"The pool has no {block}_* feature that is ever other than zero, so there is "
+                "nothing to balance. Annotate the pool before curating it."
+            )
+        part /= part.sum(axis=1, keepdims=True) + _TINY
     return Objective(
         features=[name for columns in names for name in columns],
-        block=np.repeat(np.arange(len(BLOCKS)), [len(columns) for columns in names]),
-        mass=np.ascontiguousarray(np.hstack(mass)),
+        block=np.repeat(np.arange(len(BLOCKS)), widths),
+        mass=mass,
     )
 
 
-def _checked(pool: pd.DataFrame, block: str, columns: list[str]) -> np.ndarray:
-    values = pool[columns].apply(pd.to_numeric, errors="coerce").to_numpy(float, na_value=np.nan)
+def _checked(pool: pd.DataFrame, column: str) -> np.ndarray:
+    values = pd.to_numeric(pool[column], errors="coerce").to_numpy(float, na_value=np.nan)
     # Values are signed, for and against; actions and effects are shares.
-    signed = block == "value"
-    faults = np.argwhere(~np.isfinite(values) | ((values < 0) & (not signed)))
-    if len(faults):
-        row, column = faults[0]
+    signed = column.startswith("value_")
+    faults = ~np.isfinite(values) | ((values < 0) & (not signed))
+    if faults.any():
+        row = faults.argmax()
         raise InputError(
-            f"Item {pool['item_id'].iloc[row]!r} has {pool[columns[column]].iloc[row]} for "
-            f"{columns[column]}, which must be a number{'' if signed else ' of 0 or more'}. "
+            f"Item {pool['item_id'].iloc[row]!r} has {pool[column].iloc[row]} for "
+            f"{column}, which must be a number{'' if signed else ' of 0 or more'}. "
             "Annotate it again, or remove it."
-        )
-    if not values.any():
-        raise InputError(
-            f"The pool has no {block}_* feature that is ever other than zero, so there is nothing "
-            "to balance. Annotate the pool before curating it."
         )
     return values

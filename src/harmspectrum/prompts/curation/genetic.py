@@ -99,8 +99,10 @@ class Operators:
 
     @cached_property
     def _powers(self) -> np.ndarray:
-        mass = self.objective.mass.astype(np.float32)
-        return np.hstack([mass, mass**2])
+        mass = self.objective.mass
+        powers = np.concatenate([mass, mass], axis=1, dtype=np.float32)
+        powers[:, mass.shape[1] :] **= 2
+        return powers
 
     @cached_property
     def _n_seeds(self) -> int:

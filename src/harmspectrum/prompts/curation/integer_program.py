@@ -2,6 +2,8 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.optimize import Bounds, LinearConstraint, milp
+from scipy.sparse import coo_array
 
 from harmspectrum.errors import InputError
 from harmspectrum.prompts.curation.constraints import Constraints
@@ -11,10 +13,6 @@ _INFEASIBLE = 2
 
 def nearest_valid_set(rules: Constraints, wanted: np.ndarray) -> np.ndarray:
     """The valid set that keeps the most of the `wanted` rows."""
-    # Imported here because few runs get this far, and the import is slow.
-    from scipy.optimize import Bounds, LinearConstraint, milp
-    from scipy.sparse import coo_array
-
     n = len(rules.level)
 
     def between(low: ArrayLike, group: np.ndarray, rows: np.ndarray, high: ArrayLike) -> object:

@@ -32,6 +32,9 @@ def curation_search(curation_comparison: pd.DataFrame, curation_history: pd.Data
         axes.axhline(
             value, color=colour, linestyle=dashes, label=f"{MEASURES[method]} ({value:.4f})"
         )
+    if "lower_bound" in curation_comparison:
+        bound = curation_comparison["lower_bound"].iloc[0]
+        axes.axhline(bound, color=GREY, linewidth=1, zorder=1, label=f"Lower bound ({bound:.4f})")
     axes.set(xscale="log", xlabel="Generation", ylabel="Summed JS divergence")
     axes.xaxis.set_major_formatter("{x:,.0f}")
     legend_above(axes)

@@ -161,7 +161,8 @@ def _benchmark(scores: pd.DataFrame | None) -> Iterator[str]:
 
 
 def _curation(tables: dict[str, pd.DataFrame]) -> str:
-    divergence = tables["curation_comparison"].set_index("method")["divergence"]
+    comparison = tables["curation_comparison"].set_index("method")
+    divergence, bound = comparison["divergence"], comparison.get("lower_bound")
     baselines = {"greedy": "a greedy pick", "random": "the best random draw"}
     others = [
         f"{divergence[key]:.4f} for {name}" for key, name in baselines.items() if key in divergence
@@ -170,7 +171,7 @@ def _curation(tables: dict[str, pd.DataFrame]) -> str:
         f"{len(tables['seeds']):,} seeds gave {tables['losses']['kept'].sum():,} distinct "
         f"variants. The {len(tables['curated']):,} curated prompts diverge from an even spread of "
         f"features by {divergence['genetic']:.4f}, against {joined(others)}."
-    )
+    ) + ("" if bound is None else f" No set can go below {bound['genetic']:.4f}.")
 
 
 def _recovery(recovery: pd.DataFrame) -> str:

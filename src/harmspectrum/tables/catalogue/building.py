@@ -119,6 +119,7 @@ TABLES = {
         effect=optional(number("The part from effects")),
         value=optional(number("The part from values")),
         random_draws=optional(count("The random sets that were drawn")),
+        lower_bound=optional(number("No set within the rules has a lower summed divergence")),
     ),
     "curation_history": Table(
         "build",
