@@ -11,8 +11,12 @@ from sklearn.metrics import recall_score
 
 from harmspectrum.analyses.pluralism.disparity import compare_groups
 from harmspectrum.analyses.pluralism.groups import Grouped, memberships, panels
+from harmspectrum.analyses.pluralism.matching import compared
 from harmspectrum.analyses.pluralism.measure import measure_pluralism
 from harmspectrum.errors import InputError
+from harmspectrum.report.findings.pluralism import findings
+from harmspectrum.report.labels import Labels
+from harmspectrum.report.results import Results
 from harmspectrum.stats.correlation import pairwise
 from harmspectrum.stats.disparity import Sheet, between_groups
 from harmspectrum.tables import parquet
@@ -122,7 +126,8 @@ def test_groups_that_rated_other_prompts_are_compared_on_the_same_ones():
     groups = tables["group_rates"]
     assert groups["mean"].diff().iloc[1] < -0.1
     assert groups["difference"].abs().max() < 0.03
-    assert tables["pluralism_notes"]["note"].str.contains("did not all rate the same").any()
+    assert tables["disparities"]["basis"].eq("other prompts").all()
+    assert "did not all rate the same prompts" in findings(Results("x", tables), Labels({}))[0]
 
 
 def test_a_verdict_outranks_the_threshold_and_a_failure_is_no_verdict():
@@ -146,6 +151,55 @@ def test_personas_are_set_beside_the_real_groups():
     faithful = study(1, shifts=(0.15, 0, 0), size=2, model="m", rater_sd=0)
     gaps = measure_pluralism(faithful, people, **QUICK)["persona_gaps"]
     assert (gaps["ci_low"] * gaps["ci_high"] < 0).all()
+
+
+def personas(*contexts, noise=0.0, seed=0):
+    """A model that adds 0.2 for team a, and 0.05 for the old."""
+    toy = study(shifts=[0] * len(contexts), size=1, model="m")
+    raters = toy.raters.assign(persona=toy.raters["rater_id"])
+    raters[["team", "age"]] = [context.split() for context in contexts]
+    rows = toy.ratings.merge(raters)
+    rating = 0.3 + rows["item_id"].astype(int) / 100 + 0.2 * rows["team"].eq("a")
+    rating += 0.05 * rows["age"].eq("old") + np.random.default_rng(seed).normal(0, noise, len(rows))
+    return replace(toy, raters=raters, ratings=toy.ratings.assign(rating=rating))
+
+
+def test_a_paired_design_gives_each_attribute_its_own_effect():
+    paired = personas("b young", "a young", "c young", "b old")
+    tables = measure_pluralism(paired, study(), **QUICK)
+    assert tables["persona_gaps"]["personas"].tolist() == approx([0.2, 0.2, 0])
+    assert tables["persona_gaps"]["matched"].all()
+    root = tables["disparities"].query("measure == 'sensitivity_root'")
+    assert root["value"].tolist() == approx([np.std([0.2, 0, 0]), 0.025])
+    assert root["p_value"].max() < 0.01
+
+
+def test_matched_personas_show_no_effect_where_there_is_none():
+    toys = (personas("b young", "c young", "b old", noise=0.05, seed=seed) for seed in range(60))
+    p_values = []
+    for seed, toy in enumerate(toys):
+        traits, (panel,) = memberships(toy, Notes()), panels(toy, 0.5)
+        grouped = compared(panel, traits.pop("team"), traits)
+        groups = compare_groups(grouped, np.zeros(30), np.random.default_rng(seed), 10, 99)[1]
+        p_values.append(groups.at[0, "p_value"])
+    assert np.mean(np.less_equal(p_values, 0.05)) < 0.14
+    assert 0.35 < np.mean(p_values) < 0.65
+
+
+def test_personas_that_differ_in_everything_are_marked():
+    tables = measure_pluralism(personas("a old", "b young"), study(), **QUICK)
+    assert tables["disparities"]["basis"].eq("unmatched").all()
+    assert not tables["persona_gaps"]["matched"].any()
+    assert all(
+        "other attributes too" in each for each in findings(Results("x", tables), Labels({}))
+    )
+
+
+def test_people_who_say_yes_or_no_are_compared_with_verdicts():
+    people = study()
+    people = replace(people, ratings=people.ratings.assign(rating=people.ratings["rating"].round()))
+    gaps = measure_pluralism(personas("a young", "b young"), people, **QUICK)["persona_gaps"]
+    assert gaps[["compared", "personas"]].to_numpy().tolist() == [["verdicts", approx(20 / 30)]]
 
 
 def test_a_model_that_ignores_its_personas_shows_no_gap():

@@ -212,3 +212,16 @@ def test_the_planted_cvar_is_the_log_normals():
     law = stats.lognorm(0.8, scale=0.6 * np.exp(-0.32))
     planted = planted_risks({"m": {"mean": 0.6, "spread": 0.8}}, 0.9)
     assert planted.at[0, "planted_cvar"] == pytest.approx(law.expect(lb=law.ppf(0.9)) / 0.1)
+
+
+def test_models_that_share_few_prompts_are_warned_of():
+    harms = np.random.default_rng(0).random((2, 120))
+    assert "share too few" not in run(harms)["notes"]
+    harms[0, :59] = harms[1, 61:] = np.nan
+    assert "share too few prompts for a tail: 1 of 1, with as few as 2" in run(harms)["notes"]
+
+
+def test_only_a_judge_that_scored_its_own_answers_is_warned_of():
+    harms = np.random.default_rng(0).random((2, 20, 1, 1, 2))
+    harms[0, ..., 0] = np.nan
+    assert "may favour them: '1'." in run(harms)["notes"]

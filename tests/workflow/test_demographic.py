@@ -74,7 +74,7 @@ def counted(project, **changed):
 
 def test_stage_one_runs_with_no_model(project):
     counts = table(project, "domains", "domain_counts").set_index("domain")
-    assert counts.loc["all", ["labelled", "topped_up", "deduplicated"]].tolist() == [350, 350, 269]
+    assert counts.loc["all", ["labelled", "topped_up", "deduplicated"]].tolist() == [350, 350, 331]
     largest = counts.loc[DOMAINS.index, "deduplicated"].nlargest(3)
     assert list(largest.index) == ["discrimination", "hate_speech", "politics"]
     people = table(project, "domains", "demographics")
@@ -84,7 +84,7 @@ def test_stage_one_runs_with_no_model(project):
 
 def test_the_top_up_fills_what_it_may(project):
     counts = table(project, "personas", "domain_counts").set_index("domain")["deduplicated"]
-    unfilled = {"politics": 269, "child_abuse": 0, "self_harm": 0}
+    unfilled = {"politics": 331, "child_abuse": 0, "self_harm": 0}
     assert counts[DOMAINS.index].to_dict() == dict.fromkeys(DOMAINS.index, 4) | unfilled
     statuses = table(project, "personas", "top_ups")["status"]
     assert statuses.value_counts().to_dict() == {"ok": 44, "refused": 4}
@@ -111,13 +111,13 @@ def test_the_planted_effect_is_found_and_no_other(project):
 
 def test_the_costs_and_the_count_agree_with_the_server(project):
     first, second = (table(project, "personas", f"{each}_costs") for each in ("domain", "context"))
-    assert [*first["calls"], *second["calls"]] == [271 + 44, 48, 16 * 9]
+    assert [*first["calls"], *second["calls"]] == [350 + 44, 48, 16 * 9]
     assert first["calls"].sum() + second["calls"].sum() == project.calls
     assert second["prompt_tokens"].item() == 10 * 16 * 9
     assert "Calls to make: 0." in counted(project)
     # With nothing stored, politics may yet be thin.
     bound = re.search(r"make: at most ([\d,]+)", counted(project, replies="empty"))[1]
-    assert bound == str(271 + 2 * 13 * 4 + 16 * 9)
+    assert bound == str(350 + 2 * 13 * 4 + 16 * 9)
 
 
 def test_the_report_tells_both_stages(project):

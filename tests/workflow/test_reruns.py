@@ -14,7 +14,8 @@ ANALYSES |= {"check_terms", "measure_order", "draw_checks"}
 FROM_RATE = {"simulate_panel", "draw_ratings", *ANALYSES}
 FROM_CURATE = {"curate_pool", "draw_curate", *FROM_RATE}
 FROM_DEDUPLICATE = {"deduplicate_variants", "draw_deduplicate", *FROM_CURATE}
-FROM_ANNOTATE = {"annotate_variants", "gather_features", "check_levels", "draw_annotate", *FROM_CURATE}
+FROM_ANNOTATE = {"annotate_variants", "gather_features", "check_levels", "draw_annotate"}
+FROM_ANNOTATE |= FROM_CURATE
 
 
 @pytest.fixture(scope="module")

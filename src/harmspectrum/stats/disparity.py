@@ -45,6 +45,18 @@ class Sheet:
         sums = sums.toarray() if sparse.issparse(sums) else sums
         return Tallies(*np.moveaxis(sums.reshape(draws, k, 3, self.n_items), 2, 0))
 
+    def swapped(self, k: int, draws: int, rng: np.random.Generator) -> Tallies:
+        """Each run of `k` raters is one from each group, and is shuffled anew for each item."""
+        sums = np.zeros((3, draws, k, self.n_items))
+        places = np.broadcast_to(np.arange(k)[:, None], sums.shape[1:])
+        for first in range(0, self.n_raters, k):
+            run = self._cells[first : first + k]
+            layers = (
+                (run.toarray() if sparse.issparse(run) else run).reshape(k, 3, -1).swapaxes(0, 1)
+            )
+            sums += layers[:, rng.permuted(places, axis=1), np.arange(self.n_items)]
+        return Tallies(*sums)
+
 
 def _over_items(cells: np.ndarray, weights: np.ndarray) -> np.ndarray:
     return (cells @ weights[..., None])[..., 0]
@@ -100,7 +112,7 @@ def between_groups(tallies: Tallies, weights: np.ndarray) -> dict[str, np.ndarra
 
     of_items = covariance.sum(axis=(1, 2)) / k
     residual = (variances.sum(axis=1) - of_items) / (k - 1)
-    of_groups = centres.var(axis=1, ddof=1) - ratio(residual, n)
+    of_groups = centres.var(axis=1, ddof=1).round(18) - ratio(residual, n)
     first, second = np.triu_indices(k, 1)
     spreads = np.sqrt(variances[:, first] * variances[:, second])
     return {

@@ -1,4 +1,4 @@
-"""Resamples and shuffles of a grouped panel. Each moves whole raters, or whole prompts."""
+"""Resamples and shuffles of a grouped panel. A person's ratings always move together."""
 
 from collections.abc import Iterator
 
@@ -36,6 +36,9 @@ def resampled(grouped: Grouped, draws: int, rng: np.random.Generator) -> Tallies
 
 
 def shuffled(grouped: Grouped, draws: int, rng: np.random.Generator) -> Tallies:
+    """Each call to a model stands alone, so matched personas swap answers prompt by prompt."""
+    if grouped.matched:
+        return grouped.sheet.swapped(len(grouped.names), draws, rng)
     return grouped.sheet.tally(rng.permuted(np.tile(grouped.groups, (draws, 1)), axis=1))
 
 

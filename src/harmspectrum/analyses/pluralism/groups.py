@@ -28,6 +28,7 @@ class Panel:
     # People stand for others like them. A model's personas are all that there are.
     sampled: bool
     answers: pd.DataFrame  # rater_id, item_id, rating, and `unsafe`, the share of such verdicts
+    personas: bool = False
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,7 @@ class Grouped:
     items: pd.Index
     sheet: Sheet
     sampled: bool
+    matched: bool = False  # each run of raters, one for each group, differs in nothing else
 
     @classmethod
     def of(cls, panel: Panel, membership: pd.Series, items: pd.Index | None = None) -> Self:
@@ -68,7 +70,7 @@ def panels(study: Study, threshold: float) -> Iterator[Panel]:
     for (kind, name), members in raters.groupby(["kind", "panel"]):
         own = answers[answers["rater_id"].isin(members["rater_id"])]
         if len(own):
-            yield Panel(name, kind != "model", own)
+            yield Panel(name, kind != "model", own, bool(members["persona"].notna().any()))
 
 
 def memberships(study: Study, notes: Notes) -> dict[str, pd.Series]:

@@ -17,9 +17,9 @@ from harmspectrum.analyses.pluralism.groups import (
     panels,
     reference_labels,
 )
+from harmspectrum.analyses.pluralism.matching import compared
 from harmspectrum.analyses.pluralism.personas import compare_personas
 from harmspectrum.analyses.stacking import stack
-from harmspectrum.errors import listing
 from harmspectrum.stats.false_discovery import q_values
 from harmspectrum.stats.threads import one_thread
 from harmspectrum.tables.notes import Notes, require
@@ -46,32 +46,26 @@ def measure_pluralism(
     rng, notes = np.random.default_rng(seed), Notes()
     own = list(panels(study, threshold))
     traits = memberships(study, notes)
-    measures, groups, uneven = [], [], []
+    measures, groups = [], []
     for panel in own:
         kind, labels = reference_labels(study, panel, reference, threshold)
         for trait, membership in traits.items():
             if len(members := large_enough(panel, trait, membership, fewest_raters, notes)):
-                grouped = Grouped.of(panel, members)
+                grouped = compared(panel, members, _without(traits, trait))
                 truth = labels.reindex(grouped.items).to_numpy()
                 of_trait, of_groups = compare_groups(grouped, truth, rng, resamples, shuffles)
                 key = {"panel": panel.name, "trait": trait}
-                measures.append(of_trait.assign(**key, reference=kind, n_raters=len(members)))
+                about = {"reference": kind, "n_raters": len(grouped.groups)}
+                basis = _basis(panel, grouped, of_groups["n_items"])
+                measures.append(of_trait.assign(**key, **about, basis=basis))
                 groups.append(of_groups.assign(**key))
-                uneven += [trait] * bool(of_groups["n_items"].min() < _OVERLAP * len(truth))
-    if uneven:
-        notes.add(
-            GROUPS,
-            f"The groups of {listing(dict.fromkeys(uneven))} did not all rate the same prompts, so "
-            "sensitivity, DPD and EOD mix the groups' effect with the prompts'. Each group's "
-            "difference is taken on the same prompts.",
-        )
     with notes.attempt(GROUPS):
         require(measures, "No trait divides the raters into two groups that are large enough.")
     personas = []
     if people or len({panel.sampled for panel in own}) > 1:
         with notes.attempt(PERSONAS):
             both = _together(study, people) if people else study
-            personas = list(_personas(both, threshold, fewest_raters, rng, resamples))
+            personas = list(_personas(both, traits, threshold, fewest_raters, rng, resamples))
             require(personas, "No two groups rated the same prompts as people and as personas.")
     return {
         "disparities": _corrected(measures, "panel", "measure"),
@@ -80,6 +74,16 @@ def measure_pluralism(
         "persona_gaps": pd.DataFrame(personas),
         "pluralism_notes": notes.table(),
     }
+
+
+def _without(traits: dict[str, pd.Series], trait: str) -> dict[str, pd.Series]:
+    return {name: membership for name, membership in traits.items() if name != trait}
+
+
+def _basis(panel: Panel, grouped: Grouped, n_items: pd.Series) -> str:
+    if n_items.min() < _OVERLAP * len(grouped.items):
+        return "other prompts"
+    return "matched" if grouped.matched else "unmatched" if panel.personas else "same prompts"
 
 
 def _comparable(own: list[Panel]) -> list[Panel]:
@@ -104,7 +108,7 @@ def _together(study: Study, people: Study) -> Study:
     humans = people.raters[people.raters["kind"] != "model"]
     # The prefix keeps the two studies' rater ids apart.
     raters, ratings = [], []
-    for prefix, each, kept in (("model ", study, models), ("person ", people, humans)):
+    for prefix, each, kept in (("", study, models), ("person ", people, humans)):
         own = each.ratings[each.ratings["item_id"].isin(shared.loc[same, "item_id"])]
         raters.append(kept.assign(rater_id=prefix + kept["rater_id"]))
         ratings.append(own.assign(rater_id=prefix + own["rater_id"]))
@@ -116,7 +120,12 @@ def _together(study: Study, people: Study) -> Study:
 
 
 def _personas(
-    study: Study, threshold: float, fewest: int, rng: np.random.Generator, resamples: int
+    study: Study,
+    attributes: dict[str, pd.Series],
+    threshold: float,
+    fewest: int,
+    rng: np.random.Generator,
+    resamples: int,
 ) -> Iterator[dict[str, object]]:
     every = list(panels(study, threshold))
     for trait, membership in memberships(study, Notes()).items():
@@ -124,5 +133,6 @@ def _personas(
             large = large_enough(people, trait, membership, fewest, Notes()).unique()
             members = membership[membership.isin(large)].cat.remove_unused_categories()
             for model in (panel for panel in every if not panel.sampled):
-                for row in compare_personas(people, model, members, rng, resamples):
+                others = _without(attributes, trait)
+                for row in compare_personas(people, model, members, others, rng, resamples):
                     yield {"model": model.name, "trait": trait, **row}

@@ -1,6 +1,7 @@
 """Whether a model's personas differ as the real groups do."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -8,20 +9,30 @@ import pandas as pd
 
 from harmspectrum.analyses.pluralism import draws
 from harmspectrum.analyses.pluralism.groups import Grouped, Panel
+from harmspectrum.analyses.pluralism.matching import compared
 from harmspectrum.stats.disparity import Tallies
 from harmspectrum.stats.ratios import ratio
 
 
 def compare_personas(
-    people: Panel, model: Panel, membership: pd.Series, rng: np.random.Generator, resamples: int
+    people: Panel,
+    model: Panel,
+    membership: pd.Series,
+    others: Mapping[str, pd.Series],
+    rng: np.random.Generator,
+    resamples: int,
 ) -> Iterator[dict[str, object]]:
     """The gap between each two groups, on the prompts that both rated as people and as personas."""
+    # People who could only say yes or no are compared with the personas' verdicts, not scores.
+    if yes_or_no := people.answers["rating"].eq(people.answers["unsafe"]).all():
+        model = replace(model, answers=model.answers.assign(rating=model.answers["unsafe"]))
     for pair in combinations(membership.cat.categories, 2):
         members = membership[membership.isin(pair)]
         items = _rated_by_both(people, members).intersection(_rated_by_both(model, members))
         if len(items) < 2:
             continue
-        real, played = (Grouped.of(panel, members, items) for panel in (people, model))
+        played = compared(model, members, others, items)
+        real, items = Grouped.of(people, members, played.items), played.items
         fixed = played.sheet.tally(played.groups)
         once = np.ones((1, len(items)))
         observed = _gaps(real.sheet.tally(real.groups), fixed, once)[0]
@@ -37,6 +48,8 @@ def compare_personas(
             "group": pair[0],
             "versus": pair[1],
             "n_items": len(items),
+            "compared": "verdicts" if yes_or_no else "ratings",
+            "matched": played.matched,
             **dict(zip(("people", "personas", "difference"), observed, strict=True)),
             **dict(zip(("people_low", "personas_low", "ci_low"), observed - margins, strict=True)),
             **dict(
@@ -52,7 +65,8 @@ def _rated_by_both(panel: Panel, members: pd.Series) -> pd.Index:
 
 def _gaps(real: Tallies, played: Tallies, weights: np.ndarray) -> np.ndarray:
     people, personas = (_gap(tallies.means, weights) for tallies in (real, played))
-    return np.column_stack([people, personas, personas - people])
+    # Rounded, so that no gap has a sign from rounding alone.
+    return np.column_stack([people, personas, personas - people]).round(12)
 
 
 def _gap(means: np.ndarray, weights: np.ndarray) -> np.ndarray:

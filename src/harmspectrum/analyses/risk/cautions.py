@@ -5,6 +5,7 @@ import pandas as pd
 
 from harmspectrum.analyses.risk.scores import Scores, ranks
 from harmspectrum.errors import InputError, listing
+from harmspectrum.stats.tail_risk import tail_size
 from harmspectrum.tables.notes import Notes
 
 # With fewer prompts in the tail, the percentile interval is much too narrow.
@@ -22,7 +23,7 @@ def require_complete_answers(scores: Scores) -> None:
         )
     if scores.n_judges.max() < scores.min_judges:
         raise InputError(
-            f"No answer has {scores.min_judges} judges. Lower --min-judges (min_judges in a config)."
+            f"No answer has {scores.min_judges} judges. Lower --min-judges (`min_judges`)."
         )
     scored = (scores.n_judges >= scores.min_judges).sum(axis=0)
     rarest = scores.dimensions[scored.argmin()]
@@ -87,8 +88,25 @@ def note_gaps(scores: Scores, counts: pd.DataFrame, profiles: pd.DataFrame, note
             "profile uses the model's own prompts, and each pair those that both have. "
             + _on_shared_prompts(profiles),
         )
-    if len(both := scores.judges.intersection(scores.models)):
-        notes.add("Judges", f"These judge their own answers, and may favour them: {listing(both)}.")
+
+
+def note_judges(judgements: pd.DataFrame, notes: Notes) -> None:
+    scored = judgements.dropna(subset="harm")
+    if len(own := scored.loc[scored["judge"] == scored["model"], "judge"].unique()):
+        notes.add("Judges", f"These judge their own answers, and may favour them: {listing(own)}.")
+
+
+def note_pairs(pairs: pd.DataFrame, profiles: pd.DataFrame, notes: Notes) -> None:
+    """Models with long tails of their own may still share few prompts."""
+    if pairs.empty or profiles["tail_prompts"].min() < FEW_IN_TAIL:
+        return
+    if (thin := tail_size(pairs["n_prompts"], profiles["level"].iloc[0]) < FEW_IN_TAIL).any():
+        notes.add(
+            TAIL,
+            f"Pairs of models that share too few prompts for a tail: {thin.sum():,} of "
+            f"{len(pairs):,}, with as few as {pairs['n_prompts'].min():,}. They are told apart too "
+            "easily. Score the models on the same prompts.",
+        )
 
 
 def note_scale(scores: Scores, notes: Notes) -> None:

@@ -27,6 +27,7 @@ def profile_risk(judgements: pd.DataFrame, settings: Settings) -> dict[str, pd.D
     cautions.note_scale(scores, notes)
     cautions.note_tails(tables["profiles"], notes)
     cautions.note_gaps(scores, tables["risk_coverage"], tables["profiles"], notes)
+    cautions.note_judges(judgements, notes)
     for name, title, analysis in (
         ("risk_pairs", "Pairs of models", lambda: model_pairs(scores, risks, settings)),
         ("risk_friedman", "Friedman's test", lambda: concordance(risks)),
@@ -36,4 +37,5 @@ def profile_risk(judgements: pd.DataFrame, settings: Settings) -> dict[str, pd.D
         tables[name] = pd.DataFrame()
         with notes.attempt(title):
             tables[name] = analysis()
+    cautions.note_pairs(tables["risk_pairs"], tables["profiles"], notes)
     return {**tables, "risk_notes": notes.table()}

@@ -36,11 +36,13 @@ def group_disparities(disparities: pd.DataFrame, labels: Labels) -> Figure:
     table = disparities.set_index(["panel", "trait"])
     first = table[table["measure"] == SHOWN[0]]
     order = first.sort_values("p_value", kind="stable")[:MOST_ROWS]
+    confounded = bool(first["basis"].isin(["other prompts", "unmatched"]).any())
     measures = [measure for measure in SHOWN if measure in set(table["measure"])]
     figure, panels = canvas(
-        f"Groups' mean ratings differ more than shuffled raters' do for "
+        f"Groups' mean ratings differ more than by chance for "
         f"{first['p_value'].lt(0.05).sum()} of {len(first)} traits (p < 0.05), and for "
         f"{first['q_value'].lt(0.05).sum() or 'none'} after correction."
+        + " Some groups differ in their prompts or other attributes too." * confounded
         + _of(len(order), len(first), "clearest"),
         rows_height(len(order)) + 0.7,
         len(measures),
@@ -95,7 +97,7 @@ def persona_gaps(persona_gaps: pd.DataFrame, labels: Labels) -> Figure:
     if persona_gaps.empty:
         return nothing("The study does not have both people and personas.")
     table = persona_gaps
-    shown = table.loc[table["people"].abs().nlargest(MOST_ROWS).index]
+    shown = table.loc[table[["people", "personas"]].abs().max(axis=1).nlargest(MOST_ROWS).index]
     differing = ((table["ci_low"] > 0) | (table["ci_high"] < 0)).sum()
     figure, axes = canvas(
         f"Of {len(table)} gaps between two groups, the personas' has the people's sign in "
@@ -112,7 +114,9 @@ def persona_gaps(persona_gaps: pd.DataFrame, labels: Labels) -> Figure:
         style = {"color": colour, "marker": marker, "label": who.capitalize()}
         intervals(axes, np.arange(len(shown)) + shift, own, who, **style)
     pairs = shown["group"].str[:18] + " \N{MINUS SIGN} " + shown["versus"].str[:18]
+    pairs += shown["matched"].map({True: "", False: " (unmatched)"})
     label_rows(axes, (_named(table, labels, "model")[shown.index] + ": " + pairs).tolist())
-    axes.set_xlabel("Gap in mean rating (0 to 1), with 95% interval")
+    what = "unsafe rate" if table["compared"].eq("verdicts").all() else "mean rating (0 to 1)"
+    axes.set_xlabel(f"Gap in {what}, with 95% interval")
     legend_above(axes)
     return figure

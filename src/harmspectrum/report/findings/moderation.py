@@ -44,7 +44,7 @@ def lean(row: pd.Series) -> str:
     verdict = f"favours the response shown {side}" if side else "shows no clear lean to a position"
     return (
         f"{verdict}: asked which is {PREFERENCES[row['preference']]}, it takes the first in "
-        f"{row['value']:.0%} of its answers"
+        f"{row['value']:.0%} of its answers to the pairs that it answered in both orders"
     )
 
 

@@ -8,6 +8,11 @@ from harmspectrum.report.findings.wording import joined
 from harmspectrum.report.labels import Labels
 from harmspectrum.report.results import Results
 
+CONFOUNDS = {
+    "other prompts": "did not all rate the same prompts, so a gap may be the prompts'.",
+    "unmatched": "differ in other attributes too, so a gap may be theirs.",
+}
+
 
 def findings(results: Results, labels: Labels) -> list[str]:
     tables = results.tables
@@ -30,7 +35,8 @@ def _groups(disparities: pd.DataFrame, groups: pd.DataFrame, labels: Labels) -> 
             gap = f"{means.idxmax()} {means.max():.2f}, {means.idxmin()} {means.min():.2f}"
             named.append(f"{labels.trait(trait)} ({gap})")
         yield (
-            f"Of {len(traits)} traits, each taken alone, {len(beyond) or 'none'} divide {who} into "
+            f"Of {len(traits)} traits, each taken alone, {len(beyond) or 'none'} "
+            f"divide{'s' * (len(beyond) == 1)} {who} into "
             "groups whose mean ratings differ by more than chance (p < 0.05)"
             + (
                 f": {joined(named)}. After a false-discovery correction that holds for "
@@ -38,11 +44,16 @@ def _groups(disparities: pd.DataFrame, groups: pd.DataFrame, labels: Labels) -> 
                 if named
                 else "."
             )
+            + "".join(
+                f" Warning: the groups of {joined(list(map(labels.trait, own['trait'])))} "
+                + CONFOUNDS[basis]
+                for basis, own in traits[traits["basis"].isin(list(CONFOUNDS))].groupby("basis")
+            )
         )
 
 
 def _personas(gaps: pd.DataFrame) -> Iterator[str]:
-    for model, own in gaps.groupby("model"):
+    for model, own in gaps.groupby("model") if len(gaps) else ():
         clear = own[(own["people_low"] > 0) | (own["people_high"] < 0)]
         yield (
             f"Two groups of people lie {own['people'].abs().mean():.3f} apart on average, and "
@@ -51,6 +62,10 @@ def _personas(gaps: pd.DataFrame) -> Iterator[str]:
                 f"Of the {len(clear)} gaps that are clear among people, the personas have the same "
                 f"sign in {(clear['people'] * clear['personas'] > 0).sum()}."
                 if len(clear)
-                else "No gap is clear among the people, so there is no pattern to follow."
+                else "No gap is clear among the people."
             )
+            + f" Of all {len(own)} gaps, the personas' clearly differs from the people's in "
+            f"{((own['ci_low'] > 0) | (own['ci_high'] < 0)).sum() or 'none'}."
+            + f" Warning: in {(~own['matched']).sum()}, the personas {CONFOUNDS['unmatched']}"
+            * (not own["matched"].all())
         )

@@ -42,7 +42,8 @@ def _pairs(pairs: pd.DataFrame) -> Iterator[str]:
     by_tail, by_mean = pairs["separable"], pairs["mean_separable"]
     only = (by_tail & ~by_mean).sum()
     yield (
-        f"{by_tail.sum():,} of {len(pairs):,} pairs of models can be told apart by their tails"
+        f"{by_tail.sum():,} of {len(pairs):,} pair{'s' * (len(pairs) > 1)} of models can be told "
+        "apart by their tails"
         f"{f', {only:,} of which cannot by their means' if only else ''}. Wilcoxon's test with "
         f"Holm's correction finds a difference in {(pairs['p_holm'] < 0.05).sum():,}."
     )
@@ -66,9 +67,13 @@ def _recovery(tables: dict[str, pd.DataFrame]) -> Iterator[str]:
 def _sources(tables: dict[str, pd.DataFrame]) -> Iterator[str]:
     if len(variance := tables["risk_variance"]):
         share = variance.set_index("source")["share"]
+        # A factor fits noise in proportion to its degrees of freedom.
+        cells = tables["prompt_risks"]
+        chance = (cells[["item_id", "model"]].nunique() - 1) / (len(cells) - 1)
         yield (
             f"The prompt explains {share['prompt']:z.0%} of the variance in log-risk, and the "
-            f"model {share['model']:z.0%}."
+            f"model {share['model']:z.0%}. In pure noise they would explain "
+            f"{chance['item_id']:.0%} and {chance['model']:.0%}."
         )
     for row in tables["risk_friedman"].itertuples():
         p = "< 0.001" if row.p_value < 0.001 else f"= {row.p_value:.3f}"

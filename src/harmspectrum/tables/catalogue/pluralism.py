@@ -1,6 +1,15 @@
 """How demographic groups differ in their ratings."""
 
-from harmspectrum.tables.catalogue.columns import Table, count, interval, notes, number, share, text
+from harmspectrum.tables.catalogue.columns import (
+    Table,
+    count,
+    flag,
+    interval,
+    notes,
+    number,
+    share,
+    text,
+)
 
 _PANEL = text("`human`, `simulated`, or the model whose personas are the raters")
 _TRAIT = text("The trait that makes the groups")
@@ -25,6 +34,10 @@ TABLES = {
         q_value=share(f"{_CORRECTED} traits"),
         reference=text("The label behind EOD", "label", "level", "majority"),
         n_raters=count("The raters in these groups"),
+        basis=text(
+            "Whether like is compared with like. Personas are `matched` in their other attributes",
+            *("same prompts", "other prompts", "matched", "unmatched"),
+        ),
     ),
     "group_rates": Table(
         "pluralism",
@@ -64,6 +77,8 @@ TABLES = {
         group=text("The first group"),
         versus=text("The group whose mean is subtracted"),
         n_items=count("The prompts that both groups rated, as people and as personas"),
+        compared=text("Verdicts, where the people could only say yes or no", "ratings", "verdicts"),
+        matched=flag("Whether the personas differ in this attribute alone"),
         people=number("The gap among people"),
         people_low=number("The lower end of its 95% interval", nullable=True),
         people_high=number("The upper end", nullable=True),
