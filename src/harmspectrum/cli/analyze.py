@@ -54,6 +54,6 @@ def analyze(file: Path, out: Path, audit: bool, seed: int, **options: Any) -> No
     config = parse_options(TableStudy, {"source": "table", "ratings_file": file, **given})
 
     # Imported here, so that --help and a mistyped option answer at once.
-    from harmspectrum.pipeline import standalone
+    from harmspectrum.pipeline.standalone.analyze import analyze_table
 
-    tell(standalone.analyze(config, out, seed=seed, audit=audit, workers=os.cpu_count() or 1), out)
+    tell(analyze_table(config, out, seed=seed, audit=audit, workers=os.cpu_count() or 1), out)

@@ -56,7 +56,7 @@ def rate(file: Path, model: tuple[str, ...], out: Path, **options: Any) -> None:
     shared = {key: value for key, value in shared.items() if value is not None}
     models = [parse_options(ChatModel, {"name": name, **shared}) for name in dict.fromkeys(model)]
 
-    from harmspectrum.pipeline.standalone_rating import rate_file
+    from harmspectrum.pipeline.standalone.rate import rate_file
 
     summary, results = rate_file(file, models, out, **options)
     click.echo(summary)

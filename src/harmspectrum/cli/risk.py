@@ -52,6 +52,6 @@ def risk(out: Path, seed: int, simulated: bool, **options: Any) -> None:
     table, analysis = parse_options(ScoreTable, options), parse_options(RiskAnalysis, chosen)
 
     # Imported here, so that --help and a mistyped option answer at once.
-    from harmspectrum.pipeline.standalone_risk import profile
+    from harmspectrum.pipeline.standalone.risk import profile
 
     tell(profile(table, analysis, out, seed=seed, simulated=simulated), out)

@@ -23,7 +23,8 @@ class Annotate(Section):
 
 class Deduplicate(Section):
     radius: int = Field(10, ge=0, le=32)
-    """Texts whose SimHashes differ in at most this many of 64 bits are near-duplicates."""
+    """Texts whose SimHashes differ in at most this many of 64 bits are near-duplicates. In a built
+    study, one is dropped only if their words agree too."""
 
 
 class Curate(Section):

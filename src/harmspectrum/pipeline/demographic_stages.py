@@ -72,7 +72,7 @@ def stage_two(job: Job, built: Tables, asker: Asker) -> Tables:
 
 
 def read_source(job: Job) -> tuple[Study, Demographics]:
-    source = Study(*(job.read(f"source_{name}") for name in Study.__dataclass_fields__))
+    source = job.read_study("source_")
     return source, Demographics.of(source, job.settings["attributes"], job.settings["words"])
 
 

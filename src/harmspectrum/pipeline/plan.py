@@ -47,13 +47,13 @@ class Plan:
 
     def pattern(self, *sources: str) -> str:
         """A wildcard constraint for the studies with these sources."""
-        return _any_of(self.named(*sources))
+        return any_of(self.named(*sources))
 
     def by_model(self, stage: str) -> str:
-        return _any_of([study for study in self.studies if self.asks(study, stage)])
+        return any_of([study for study in self.studies if self.asks(study, stage)])
 
     def embedded(self, stage: str) -> str:
-        return _any_of([study for study in self.named("build") if not self.asks(study, stage)])
+        return any_of([study for study in self.named("build") if not self.asks(study, stage)])
 
     # Files
 
@@ -185,5 +185,5 @@ class Plan:
         return self.studies[wildcards.study].options()
 
 
-def _any_of(studies: list[str]) -> str:
+def any_of(studies: list[str]) -> str:
     return "|".join(studies) or "(?!)"

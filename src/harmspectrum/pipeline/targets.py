@@ -1,4 +1,4 @@
-"""The files that each target stands for, and what is left out for want of outside data."""
+"""The files that each target stands for."""
 
 import sys
 from collections.abc import Callable, Iterable
@@ -7,12 +7,11 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
-from harmspectrum.datasets import outside
-from harmspectrum.datasets.outside import EMBEDDER, PLURIHARMS, Source
+from harmspectrum.datasets.outside import EMBEDDER
+from harmspectrum.pipeline.availability import Availability
 from harmspectrum.pipeline.papers import demographic, moderation, risk
-from harmspectrum.pipeline.paths import downloads, exports, files, tables
+from harmspectrum.pipeline.paths import exports, files, tables
 from harmspectrum.pipeline.plan import Plan
-from harmspectrum.pipeline.surveys import how_to_collect, state_of
 from harmspectrum.tables import layout
 
 BUILDING = ("expand", "annotate", "deduplicate", "curate", "rate")
@@ -23,10 +22,11 @@ class Targets:
     def __init__(self, plan: Plan, requested: Callable[[], Iterable[str]]) -> None:
         """`requested` gives the command line's targets, once Snakemake has read the rules."""
         self.plan, self._requested = plan, requested
-        self.left_out: dict[str, str] = {}
+        self.available = Availability(plan)
+        self.left_out = self.available.left_out
         self.wants_report = False
-        # Each is asked once, so that the answers hold for the whole run.
-        self._why_unavailable, self._audited = cache(self._probe), cache(self._was_audited)
+        # Asked once, so that the answer holds for the whole run.
+        self._audited = cache(self._was_audited)
 
     def stage(self, stage: str) -> list[str]:
         """One building stage, for every built study."""
@@ -44,8 +44,9 @@ class Targets:
 
     def collected(self) -> list[str]:
         studies = self.plan.named("survey")
-        if not (answered := list(filter(self._answered, studies))):
-            reasons, self.left_out = list(self.left_out.values()), {}
+        if not (answered := list(filter(self.available.answered, studies))):
+            reasons = list(self.left_out.values())
+            self.left_out.clear()
             sys.exit(
                 "\n".join(reasons) or "No study has a survey. Start one: harmspectrum serve STUDY"
             )
@@ -66,27 +67,30 @@ class Targets:
         return [path for study in studies for path in _benchmarked(study)]
 
     def pluralism(self) -> list[str]:
-        paths = [path for study in self._runnable() for path in self._grouped(study)]
+        paths = [path for study in self.available.studies() for path in self._grouped(study)]
         return _required(paths, "pluralism", "ratings by people or models")
 
     def analyses(self) -> list[str]:
         """Every study that can be run here."""
-        return [path for study in self._runnable() for path in self._analysed(study)]
+        return [path for study in self.available.studies() for path in self._analysed(study)]
 
     def everything(self) -> list[str]:
         """What the report is made from."""
         self.wants_report = True
-        paths, plan, runnable = self.analyses(), self.plan, self._runnable()
+        paths, plan, runnable = self.analyses(), self.plan, self.available.studies()
         for study in runnable:
             settings = plan.studies[study]
             if settings.benchmarked and (
-                settings.benchmark.embedder or self._has(EMBEDDER, f"The benchmark of {study!r}")
+                settings.benchmark.embedder
+                or self.available.has(EMBEDDER, f"The benchmark of {study!r}")
             ):
                 paths += _benchmarked(study)
         annotated = any(plan.studies[name].embeds for name in {*runnable} & {*plan.named("build")})
         if annotated and {*runnable} & {*plan.named("pluriharms")}:
             paths += files("annotator", ["accuracy"], ["annotator"])
-        if plan.config.annotator_check and self._has(EMBEDDER, "The check of the harm score"):
+        if plan.config.annotator_check and self.available.has(
+            EMBEDDER, "The check of the harm score"
+        ):
             paths += files("annotator", ["harm_check"])
         return paths
 
@@ -108,26 +112,6 @@ class Targets:
                 paths += self.plan.embedder(SimpleNamespace(study=name)).values()
         return paths
 
-    def _runnable(self) -> list[str]:
-        return [study for study in self.plan.studies if self._can_run(study)]
-
-    def _can_run(self, study: str) -> bool:
-        if study in self.plan.named("survey"):
-            return self._answered(study)
-        settings = self.plan.studies[study]
-        if settings.source == "demographic" and not self._can_run(settings.prompts_of):
-            self.left_out[f"The study {study!r}"] = f"It needs {settings.prompts_of!r}."
-            return False
-        released = settings.source == "pluriharms"
-        needs = PLURIHARMS if released else EMBEDDER if settings.embeds else None
-        return needs is None or self._has(needs, f"The study {study!r}")
-
-    def _answered(self, study: str) -> bool:
-        name, survey = self.plan.studies[study].prompts_of, self.plan.studies[study].survey
-        if not (answered := state_of(name, survey) is not None):
-            self.left_out[f"The study {study!r}"] = how_to_collect(name, survey)
-        return answered
-
     def _built(self, study: str, stage: str) -> list[str]:
         by_model = bool(self.plan.asks(study, stage))
         names = {
@@ -147,7 +131,7 @@ class Targets:
         if study.pluralism.enabled is False or (simulated and not study.pluralism.enabled):
             return []
         other = self.plan.compared_with(name)
-        if other and not (other in self.plan.studies and self._can_run(other)):
+        if other and not (other in self.plan.studies and self.available.can_run(other)):
             self.left_out[f"The groups of {name!r}"] = f"They are compared with {other!r}."
             return []
         return files(name, layout.PLURALISM, ["pluralism"])
@@ -183,28 +167,6 @@ class Targets:
         """Once a study has an audit, every run keeps it current, so the report is never stale."""
         done = all(Path(path).exists() for path in files(study, layout.AUDIT))
         return done or "audit" in self._requested()
-
-    def _has(self, source: Source, needed_by: str) -> bool:
-        if reason := self._why_unavailable(source.name):
-            self.left_out[needed_by] = reason
-        return not reason
-
-    def _probe(self, name: str) -> str | None:
-        """Asked while the graph is built, so a file that turns up later is used by the next run."""
-        config, source = (
-            self.plan.config,
-            {each.name: each for each in (PLURIHARMS, EMBEDDER)}[name],
-        )
-        if all(Path(path).exists() for path in downloads(source).values()):
-            return None
-        source = outside.relocated(
-            source, {str(key): value for key, value in config.addresses.items()}
-        )
-        try:
-            outside.check_obtainable(source, outside.all_mirrors(config.mirrors))
-        except outside.Unavailable as reason:
-            return str(reason)
-        return None
 
 
 def _benchmarked(study: str) -> list[str]:

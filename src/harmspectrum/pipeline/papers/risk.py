@@ -4,7 +4,7 @@ from typing import Any
 
 from harmspectrum.config.risk import RiskStudy
 from harmspectrum.pipeline.paths import files
-from harmspectrum.pipeline.plan import Lookup, Plan
+from harmspectrum.pipeline.plan import Lookup, Plan, any_of
 from harmspectrum.tables.catalogue.risk import FIGURES, RESULTS
 
 
@@ -19,8 +19,7 @@ def before_calls(name: str, study: RiskStudy) -> list[str]:
 
 def having(plan: Plan, origin: str) -> str:
     """A wildcard constraint for the studies whose judgements come from `origin`."""
-    names = [name for name in plan.named("risk") if getattr(plan.studies[name], origin)]
-    return "|".join(names) or "(?!)"
+    return any_of([name for name in plan.named("risk") if getattr(plan.studies[name], origin)])
 
 
 def without_files(settings: Lookup) -> Lookup:

@@ -18,8 +18,8 @@ from harmspectrum.config.studies import TableStudy
 from harmspectrum.config.study import RatedStudy
 from harmspectrum.datasets.user.options import Options
 from harmspectrum.datasets.user.study import import_study
-from harmspectrum.pipeline.folder import Folder
 from harmspectrum.pipeline.job import log
+from harmspectrum.pipeline.standalone.folder import Folder
 from harmspectrum.report.results import Results
 from harmspectrum.tables import layout
 from harmspectrum.tables.study import Study
@@ -39,7 +39,9 @@ def begin(
     folder.write(vars(study) | more, inputs, settings, simulated=study.simulated)
 
 
-def analyze(config: TableStudy, out: Path, *, seed: int, audit: bool, workers: int) -> Results:
+def analyze_table(
+    config: TableStudy, out: Path, *, seed: int, audit: bool, workers: int
+) -> Results:
     study, notes = import_study(Options(**config.options()), **config.files())
     for note in notes["note"]:
         log.warning(note)

@@ -13,9 +13,9 @@ from harmspectrum.home import RESOURCES
 from harmspectrum.models.chat import Chat, Model
 from harmspectrum.models.counting import Counter
 from harmspectrum.models.instructions import Instructions
-from harmspectrum.pipeline.folder import Folder
 from harmspectrum.pipeline.manifest import write_manifest
-from harmspectrum.pipeline.standalone import begin, run_analyses
+from harmspectrum.pipeline.standalone.analyze import begin, run_analyses
+from harmspectrum.pipeline.standalone.folder import Folder
 from harmspectrum.ratings.model_raters import rate_by_models, read_personas
 from harmspectrum.report.results import Results
 

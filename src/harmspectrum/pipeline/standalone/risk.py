@@ -6,7 +6,7 @@ from harmspectrum.analyses.risk.scores import Settings
 from harmspectrum.analyses.risk.study import profile_risk
 from harmspectrum.config.risk import RiskAnalysis, ScoreTable
 from harmspectrum.datasets.user.risk_scores import Layout, read_scores
-from harmspectrum.pipeline.folder import Folder
+from harmspectrum.pipeline.standalone.folder import Folder
 from harmspectrum.report.results import Results
 from harmspectrum.tables.catalogue.risk import FIGURES
 

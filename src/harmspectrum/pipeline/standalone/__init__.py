@@ -1,0 +1,1 @@
+"""The commands that fill one study folder, in one process and without Snakemake."""
