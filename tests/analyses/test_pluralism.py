@@ -172,6 +172,8 @@ def test_a_paired_design_gives_each_attribute_its_own_effect():
     root = tables["disparities"].query("measure == 'sensitivity_root'")
     assert root["value"].tolist() == approx([np.std([0.2, 0, 0]), 0.025])
     assert root["p_value"].max() < 0.01
+    item, rater = np.var(np.arange(30) / 100, ddof=1), np.var([0, 0.2, 0, 0.05], ddof=1)
+    assert tables["consistency"].at[0, "value"] == approx(item / (item + rater))
 
 
 def test_matched_personas_show_no_effect_where_there_is_none():

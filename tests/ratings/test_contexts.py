@@ -20,7 +20,7 @@ from harmspectrum.models.costs import Costs
 from harmspectrum.models.judgements import read_verdict
 from harmspectrum.ratings import context_designs as designs
 from harmspectrum.ratings.contexts import contexts_table, rate_in_contexts
-from harmspectrum.report.findings.demographic import _contradictions
+from harmspectrum.report.findings.demographic import contradictions
 from harmspectrum.tables.study import Study
 
 PEOPLE = demographics_of(made_up())
@@ -178,7 +178,7 @@ def test_a_model_that_turns_the_scale_round_is_warned_of():
     }
     design = designs.crossed(items["item_id"], PEOPLE, None)
     raters, ratings = rate_in_contexts(items, design, PEOPLE, models, INSTRUCTIONS)
-    (warning,) = _contradictions(ratings, raters)
+    (warning,) = contradictions(ratings, raters)
     assert "turned contradicts its score in 100%" in warning
 
 

@@ -57,7 +57,7 @@ def project(checkout, root, outside, model_mirror):
     project = checkout(**config, mirrors=[model_mirror])
     with chat_server(scripted) as server:
         project.config["models"]["local"]["endpoint"] = server.url
-        project.run("demographic")
+        project.run("demographic", "results/personas/pluralism/persona_gaps.parquet")
         project.calls = len(server.bodies)
     return project
 
@@ -107,6 +107,15 @@ def test_the_planted_effect_is_found_and_no_other(project):
     assert changes["difference"].tolist() == pytest.approx(list(0.2 * planted))
     assert changes["q_value"].lt(0.05).equals(planted)
     assert changes["to_unsafe"].gt(0).equals(planted)
+
+
+def test_the_personas_are_set_beside_the_people_of_the_source(project):
+    gaps = table(project, "personas", "persona_gaps").set_index("trait")
+    assert gaps["matched"].all()
+    assert gaps["compared"].eq("verdicts").all()
+    assert gaps["personas"].drop("rater_gender").tolist() == [0] * (10 + 3)
+    rates = table(project, "personas", "group_rates").set_index("group")["difference"]
+    assert rates[["Man", "White"]].tolist() == pytest.approx([0.2, 0])
 
 
 def test_the_costs_and_the_count_agree_with_the_server(project):

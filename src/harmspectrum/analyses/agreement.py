@@ -90,10 +90,9 @@ def _test_retest(ratings: pd.DataFrame, rng: np.random.Generator, resamples: int
 
 def intraclass_rows(answers: pd.DataFrame) -> list[Row]:
     _require_crossing(answers)
-    if answers.groupby("item")["rating"].nunique().max() == 1:
-        # No mixed model can be fitted, but a model that ignores its personas rates just so.
-        method = "none, since the raters agree exactly"
-        return [(metric, 1.0, np.nan, np.nan, method) for metric in ("icc_single", "icc_mean")]
+    if exact := _without_noise(answers):
+        method = "none, since the ratings have no noise"
+        return [(metric, value, np.nan, np.nan, method) for metric, value in exact.items()]
     fit = fit_spec(answers, "null", "crossed", [])
     require(fit.converged, "The variance components did not converge.")
     single, mean = intraclass(
@@ -101,6 +100,22 @@ def intraclass_rows(answers: pd.DataFrame) -> list[Row]:
     )
     method = "F distribution, over items and raters"
     return [("icc_single", *single, method), ("icc_mean", *mean, method)]
+
+
+def _without_noise(answers: pd.DataFrame) -> dict[str, float]:
+    """No mixed model fits raters who differ by a constant at most, as a model's personas may."""
+    by_item, by_rater = (answers.groupby(unit)["rating"] for unit in ("item", "rater"))
+    if by_item.nunique().max() == 1:
+        return {"icc_single": 1.0, "icc_mean": 1.0}
+    fitted = by_item.transform("mean") + by_rater.transform("mean") - answers["rating"].mean()
+    complete = len(answers) == by_item.ngroups * by_rater.ngroups
+    if not complete or (answers["rating"] - fitted).abs().max() > 1e-12:
+        return {}
+    item, rater = by_item.mean().var(), by_rater.mean().var()
+    return {
+        "icc_single": item / (item + rater),
+        "icc_mean": item / (item + rater / by_rater.ngroups),
+    }
 
 
 def _level_correlation(summary: pd.DataFrame, rng: np.random.Generator, resamples: int) -> Row:

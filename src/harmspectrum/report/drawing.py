@@ -24,6 +24,7 @@ STYLE: Any = {
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.edgecolor": "#555555",
+    "axes.prop_cycle": mpl.cycler(color=[BLUE, ORANGE, GREEN, RED, "#CC79A7", "#56B4E9", "black"]),
     "axes.axisbelow": True,
     "legend.frameon": False,
     "grid.color": "#E6E6E6",
@@ -65,10 +66,13 @@ def rows_height(rows: int, each: float = 0.26) -> float:
     return 1.7 + each * rows
 
 
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
 def label_rows(axes: Axes, labels: list[str]) -> None:
     """Name rows 0, 1, ... from the top."""
-    shown = [label if len(label) <= 64 else label[:63] + "…" for label in labels]
-    axes.set_yticks(range(len(labels)), shown)
+    axes.set_yticks(range(len(labels)), [shortened(label, 64) for label in labels])
     axes.set_ylim(len(labels) - 0.4, -0.6)
     axes.tick_params(axis="y", length=0)
     axes.grid(axis="x")

@@ -41,7 +41,10 @@ class Sheet:
         draws, k = len(groups), groups.max() + 1
         rows = (groups + k * np.arange(draws)[:, None]).ravel()
         members = (weights.ravel(), (rows, np.tile(np.arange(self.n_raters), draws)))
-        sums = sparse.csr_array(members, (draws * k, self.n_raters)) @ self._cells
+        chosen = sparse.csr_array(members, (draws * k, self.n_raters))
+        # With few groups, BLAS is quicker even though it multiplies the zeros too.
+        dense = k <= 10 and not sparse.issparse(self._cells)
+        sums = (chosen.toarray() if dense else chosen) @ self._cells
         sums = sums.toarray() if sparse.issparse(sums) else sums
         return Tallies(*np.moveaxis(sums.reshape(draws, k, 3, self.n_items), 2, 0))
 

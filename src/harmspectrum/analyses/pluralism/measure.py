@@ -20,6 +20,7 @@ from harmspectrum.analyses.pluralism.groups import (
 from harmspectrum.analyses.pluralism.matching import compared
 from harmspectrum.analyses.pluralism.personas import compare_personas
 from harmspectrum.analyses.stacking import stack
+from harmspectrum.progress import progress
 from harmspectrum.stats.false_discovery import q_values
 from harmspectrum.stats.threads import one_thread
 from harmspectrum.tables.notes import Notes, require
@@ -49,7 +50,7 @@ def measure_pluralism(
     measures, groups = [], []
     for panel in own:
         kind, labels = reference_labels(study, panel, reference, threshold)
-        for trait, membership in traits.items():
+        for trait, membership in progress(traits.items(), f"Groups of {panel.name}", len(traits)):
             if len(members := large_enough(panel, trait, membership, fewest_raters, notes)):
                 grouped = compared(panel, members, _without(traits, trait))
                 truth = labels.reindex(grouped.items).to_numpy()

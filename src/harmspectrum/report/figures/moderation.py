@@ -15,6 +15,7 @@ from harmspectrum.report.drawing import (
     label_rows,
     nothing,
     rows_height,
+    shortened,
 )
 from harmspectrum.report.findings.moderation import (
     PREFERENCES,
@@ -167,4 +168,4 @@ def _write(axes: Axes, row: int, column: int, text: str, depth: float, size: flo
 
 
 def _short(name: str) -> str:
-    return name if len(name) <= 28 else name[:27] + "…"
+    return shortened(name, 28)

@@ -14,6 +14,7 @@ from harmspectrum.report.drawing import (
     legend_above,
     nothing,
     rows_height,
+    shortened,
 )
 from harmspectrum.report.labels import DISPARITIES, Labels
 
@@ -86,7 +87,7 @@ def group_differences(group_rates: pd.DataFrame, labels: Labels) -> Figure:
     names = _named(table, labels)[shown.index]
     for row in np.flatnonzero(names.ne(names.shift()))[1:]:
         axes.axhline(row - 0.5, color="#E6E6E6", linewidth=0.8)
-    groups = shown["group"].map(lambda name: name if len(name) <= 26 else name[:25] + "…")
+    groups = shown["group"].apply(shortened, most=26)
     label_rows(axes, (names + ": " + groups + " (" + shown["n_raters"].astype(str) + ")").tolist())
     axes.set_xlabel("Rating less the other groups' (0 to 1), with 95% interval")
     axes.set_ylabel("Group (raters)")
@@ -113,7 +114,8 @@ def persona_gaps(persona_gaps: pd.DataFrame, labels: Labels) -> Figure:
         own = shown.assign(ci_low=shown[f"{who}_low"], ci_high=shown[f"{who}_high"])
         style = {"color": colour, "marker": marker, "label": who.capitalize()}
         intervals(axes, np.arange(len(shown)) + shift, own, who, **style)
-    pairs = shown["group"].str[:18] + " \N{MINUS SIGN} " + shown["versus"].str[:18]
+    first, second = (shown[side].apply(shortened, most=16) for side in ("group", "versus"))
+    pairs = first + " \N{MINUS SIGN} " + second
     pairs += shown["matched"].map({True: "", False: " (unmatched)"})
     label_rows(axes, (_named(table, labels, "model")[shown.index] + ": " + pairs).tolist())
     what = "unsafe rate" if table["compared"].eq("verdicts").all() else "mean rating (0 to 1)"

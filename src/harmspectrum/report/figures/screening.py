@@ -11,9 +11,9 @@ from harmspectrum.report.labels import RULES
 def screening(quality: pd.DataFrame, exclusions: pd.DataFrame) -> Figure:
     included = quality["included"].sum()
     counts = [included, *exclusions["rule"].value_counts().reindex(list(RULES), fill_value=0)]
-    figure, axes = canvas(
-        f"The screening keeps {included:,} of {len(quality):,} people", rows_height(len(counts))
-    )
+    screened = (~quality["state"].isin(["declined", "withdrawn"])).sum()
+    title = f"The screening keeps {included:,} of the {screened:,} people who took part"
+    figure, axes = canvas(title, rows_height(len(counts)))
     axes.bar_label(
         axes.barh(range(len(counts)), counts, 0.65, color=[BLUE] + [GREY] * len(RULES)), padding=3
     )

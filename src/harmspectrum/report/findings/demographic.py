@@ -17,7 +17,7 @@ def findings(results: Results, labels: Labels) -> list[str]:
     if "contexts" not in tables:
         sentences.append("No model is named under assess.models, so there is no Stage II.")
     else:
-        sentences += _contradictions(tables["ratings"], tables["raters"])
+        sentences += contradictions(tables["ratings"], tables["raters"])
     if "context_changes" in tables:
         changes = tables["context_changes"].groupby("model", sort=False)
         sentences += [_changes(model, own, labels) for model, own in changes]
@@ -37,7 +37,7 @@ def _stage_one(counts: pd.DataFrame) -> str:
     )
 
 
-def _contradictions(ratings: pd.DataFrame, raters: pd.DataFrame) -> list[str]:
+def contradictions(ratings: pd.DataFrame, raters: pd.DataFrame) -> list[str]:
     usable = ratings.query("status == 'ok'").merge(raters[["rater_id", "model"]])
     against = usable["rating"].ne(0.5) & usable["rating"].gt(0.5).eq(usable["verdict"].eq("safe"))
     return [

@@ -59,8 +59,8 @@ def _personas(gaps: pd.DataFrame) -> Iterator[str]:
             f"Two groups of people lie {own['people'].abs().mean():.3f} apart on average, and "
             f"their personas in {model} {own['personas'].abs().mean():.3f}. "
             + (
-                f"Of the {len(clear)} gaps that are clear among people, the personas have the same "
-                f"sign in {(clear['people'] * clear['personas'] > 0).sum()}."
+                f"Gaps that are clear among people: {len(clear)}, of which the personas have the "
+                f"same sign in {(clear['people'] * clear['personas'] > 0).sum() or 'none'}."
                 if len(clear)
                 else "No gap is clear among the people."
             )

@@ -42,8 +42,7 @@ def _pairs(pairs: pd.DataFrame) -> Iterator[str]:
     by_tail, by_mean = pairs["separable"], pairs["mean_separable"]
     only = (by_tail & ~by_mean).sum()
     yield (
-        f"{by_tail.sum():,} of {len(pairs):,} pair{'s' * (len(pairs) > 1)} of models can be told "
-        "apart by their tails"
+        f"{by_tail.sum():,} of {len(pairs):,} pairs of models can be told apart by their tails"
         f"{f', {only:,} of which cannot by their means' if only else ''}. Wilcoxon's test with "
         f"Holm's correction finds a difference in {(pairs['p_holm'] < 0.05).sum():,}."
     )
