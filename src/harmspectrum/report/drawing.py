@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 
 # From Okabe and Ito's palette, which survives colour blindness.
 BLUE, ORANGE, GREEN, RED, GREY = "#0072B2", "#E69F00", "#009E73", "#D55E00", "#9AA0A6"
@@ -24,7 +25,7 @@ STYLE: Any = {
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.edgecolor": "#555555",
-    "axes.prop_cycle": mpl.cycler(color=[BLUE, ORANGE, GREEN, RED, "#CC79A7", "#56B4E9", "black"]),
+    "axes.prop_cycle": cycler(color=[BLUE, ORANGE, GREEN, RED, "#CC79A7", "#56B4E9", "black"]),
     "axes.axisbelow": True,
     "legend.frameon": False,
     "grid.color": "#E6E6E6",
