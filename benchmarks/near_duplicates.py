@@ -1,7 +1,7 @@
 """Time `near_duplicates` beside faiss and the simhash package, and measure what it finds.
 
-python -m pip install --no-deps --target /tmp/peers faiss-cpu simhash
-PYTHONPATH=/tmp/peers python benchmarks/near_duplicates.py [--texts 62612] [--few 6000]
+python -m pip install --no-deps --target ../peers faiss-cpu simhash
+PYTHONPATH=../peers python benchmarks/near_duplicates.py [--texts 62612] [--few 6000]
 
 The texts are variants of synthetic seeds. Leave OMP_NUM_THREADS unset, so that faiss has all cores.
 """
