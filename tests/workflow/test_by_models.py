@@ -1,13 +1,17 @@
 """The example with a language model at every stage, against a scripted server."""
 
+import copy
 import re
 import shutil
+from contextlib import chdir
 
 import pytest
 import yaml
 from fake_model import obliging
 from servers import Gauge, chat_server
 
+from harmspectrum.pipeline.calls.summary import summary
+from harmspectrum.pipeline.spending import Chats
 from harmspectrum.tables import layout, parquet
 
 
@@ -44,6 +48,14 @@ def test_the_count_makes_no_call_and_bounds_the_run(project):
     # The model refuses one level of each of the 14 seeds, which then needs no annotation.
     assert len(project.bodies) == bound - 14
     assert "Calls to make: 0." in project.run("calls")
+
+
+def test_the_count_warns_when_curation_is_bound_to_fail(project, caplog):
+    config = copy.deepcopy(project.config)
+    config["studies"] = {"written": config["studies"]["written"] | {"curate": {}}}
+    with chdir(project.folder):
+        summary(Chats(config))
+    assert "14 seeds give at most 28 prompts, and `curate.size` is 150" in caplog.text
 
 
 def test_the_cap_holds_across_jobs(project):

@@ -69,6 +69,12 @@ def test_a_new_project_runs_and_can_be_moved(place, tmp_path, model_mirror):
     harmspectrum(place, "run", "curate", cwd=project, HARMSPECTRUM_MIRROR=model_mirror)
     assert len(pd.read_parquet(project / "results/workplace/build/curated.parquet")) == 22
 
+    config.write_text("studies: {mine: {source: build}}")
+    seeds = "results/mine/build/seeds.parquet"
+    elsewhere = harmspectrum(place, "run", seeds, "--directory", "out", cwd=project)
+    assert "Tables:  out/results/mine/build/" in elsewhere
+    config.write_text("\n".join(line for line in own if "enabled" not in line))
+
     (tmp_path / "deeper").mkdir()
     moved = project.rename(tmp_path / "deeper" / "down")
     assert "Nothing to be done" in harmspectrum(place, "run", "curate", cwd=moved)

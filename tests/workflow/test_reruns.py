@@ -131,7 +131,7 @@ def test_a_killed_run_resumes_on_one_core_and_in_shards_to_the_same_tables(small
 
 
 def test_snakemakes_own_report_holds_the_figures(project):
-    project.run("--report", "record.html")
+    assert "open it in a browser" not in project.run("--report", "record.html")
     page = (project.folder / "record.html").read_text()
     assert "Curation balance" in page
     assert "The whole report" in page

@@ -32,4 +32,4 @@ def run(options: tuple[str, ...]) -> None:
     harmspectrum run --dry-run
     """
     command = project.snakemake_command(options)
-    os.execv(command[0], command)
+    os.execve(command[0], command, {**os.environ, project.LAUNCHED_IN: str(Path.cwd())})

@@ -1,22 +1,40 @@
 """A project: a folder with a config, in which the installed workflow runs."""
 
 import os
+import re
 import shutil
 import sys
 from collections.abc import Sequence
+from itertools import takewhile
 from pathlib import Path
+from typing import Any
 
-from harmspectrum.errors import InputError
+import yaml
+
+from harmspectrum.errors import InputError, suggestion
 from harmspectrum.home import HOME
 
 CONFIG = Path("config") / "config.yaml"
+# With --directory, Snakemake leaves the project before it reads the config. Cluster jobs inherit it.
+LAUNCHED_IN = "HARMSPECTRUM_PROJECT"
 _COPIED = ("config", "profiles/slurm")
 _IGNORED = "/results/\n/.snakemake/\n/replies/\n/surveys/\n"
 
 
 def config_file() -> Path:
-    """The working folder's own, or else the shipped one."""
-    return CONFIG if CONFIG.is_file() else HOME / CONFIG
+    """The working folder's own, or that of the project which the run began in, or the shipped."""
+    folders = (".", os.environ.get(LAUNCHED_IN, "."), HOME)
+    return next(filter(Path.is_file, (Path(folder, CONFIG) for folder in folders)))
+
+
+def read_settings(path: Path) -> dict[str, Any]:
+    try:
+        given = yaml.safe_load(path.read_bytes()) or {}
+    except yaml.YAMLError as error:
+        raise InputError(f"{path} is not valid YAML: {error}") from None
+    if not isinstance(given, dict):
+        raise InputError(f"{path} needs `key: value` lines, as {CONFIG} has.")
+    return given
 
 
 def create(folder: Path) -> None:
@@ -39,7 +57,37 @@ def snakemake_command(options: Sequence[str]) -> list[str]:
             f"There is no {CONFIG} in this folder. Go to your project, or start one here with "
             "`harmspectrum init .`."
         )
+    _check(options)
     # A profile or a cluster sets its own limit. Snakemake takes the last --cores that it is given.
     elsewhere = given & {"--profile", "--executor", "-e"} or os.environ.get("SNAKEMAKE_PROFILE")
     cores = [] if elsewhere or given & {"--jobs", "-j"} else ["--cores", "all"]
     return [sys.executable, "-m", "snakemake", "-s", str(HOME / "Snakefile"), *cores, *options]
+
+
+def _check(options: Sequence[str]) -> None:
+    """The slips that Snakemake answers with a traceback, or without a remedy."""
+
+    def values(start: int) -> list[str]:
+        return list(takewhile(lambda word: not word.startswith("-"), options[start:]))
+
+    def after(*flags: str) -> list[str]:
+        return [word for at, each in enumerate(options) if each in flags for word in values(at + 1)]
+
+    rules = "".join(path.read_text("utf-8") for path in (HOME / "workflow" / "rules").glob("*.smk"))
+    known = ["all", *re.findall(r"^rule (\w+):", rules, re.MULTILINE)]
+    for target in values(0):
+        if target.isidentifier() and target not in known:
+            # The targets that are meant for users have a docstring.
+            named = sorted(re.findall(r'^rule (\w+):\n +"""', rules, re.MULTILINE))
+            raise InputError(f"There is no target {target!r}. {suggestion(target, named)}")
+    files, pairs = after("--configfile", "--configfiles"), after("--config", "-C")
+    for word in [*(f for f in files if not Path(f).is_file()), *(p for p in pairs if "=" not in p)]:
+        if word in known:
+            raise InputError(f"Put the target first, as in: harmspectrum run {word} [options]")
+        raise InputError(
+            f"There is no config file {word}. Check the path."
+            if word in files
+            else f"--config takes key=value, not {word!r}."
+        )
+    for path in [config_file(), *map(Path, files)]:
+        read_settings(path)

@@ -24,7 +24,7 @@ class Run:
     def __init__(self, config: Mapping[str, Any], workflow: Any) -> None:
         """`workflow` is Snakemake's."""
         # With --directory, Snakemake leaves the working folder before the last lines are said.
-        self._folder, self._shell = Path.cwd(), Path(workflow.workdir_init)
+        self._folder = Path.cwd()
         files, home = workflow.configfiles, Path(workflow.basedir)
         names = listing(dict.fromkeys(os.path.relpath(file) for file in files))
         try:
@@ -35,7 +35,7 @@ class Run:
         _allow_spaces_in_python()
         self._lock = FileLock(Path(".snakemake") / "harmspectrum.lock")
         self.started = time.time()
-        self._failed = False
+        self._failed, self._workflow = False, workflow
         # Snakemake has no hook for a run with nothing to do, and logs more after its hooks.
         atexit.register(self._say_last_lines)
 
@@ -57,6 +57,8 @@ class Run:
             write_manifest(RESULTS)
 
     def _say_last_lines(self) -> None:
+        if self._workflow.execution_settings is None:  # as for --report and --rulegraph
+            return
         lines = self._errors() if self._failed else self._places() + self._results()
         lines += [f"{what} was left out: {why}" for what, why in self.targets.left_out.items()]
         if lines:
@@ -64,7 +66,7 @@ class Run:
 
     def _shown(self, path: Path) -> Path:
         path = self._folder / path
-        return path.relative_to(self._shell) if path.is_relative_to(self._shell) else path
+        return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
 
     def _new(self, pattern: str) -> list[Path]:
         return sorted(

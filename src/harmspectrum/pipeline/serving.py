@@ -4,14 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import yaml
 from snakemake.utils import update_config
 
 from harmspectrum.config.root import Config, parse_config
 from harmspectrum.errors import InputError, listing, suggestion
 from harmspectrum.home import RESOURCES
 from harmspectrum.pipeline.collecting import read_consent, read_prompts
-from harmspectrum.pipeline.project import CONFIG, config_file
+from harmspectrum.pipeline.project import config_file, read_settings
 from harmspectrum.pipeline.surveys import answers_of, prompt_tables
 from harmspectrum.ratings.questionnaire import read_questionnaire
 from harmspectrum.ratings.survey.server import serve
@@ -34,7 +33,7 @@ def serve_study(name: str, configfiles: Sequence[Path], *, host: str, port: int)
     if missing := [path for path in paths.values() if not path.exists()]:
         target = "curate" if studies[name].source == "build" else "analyze"
         raise InputError(
-            f"There is no {missing[0]} yet. Make it with `snakemake {target} --cores 8`, and any "
+            f"There is no {missing[0]} yet. Make it with `harmspectrum run {target}`, and any "
             "--configfile that you gave here."
         )
     database = answers_of(name, survey)
@@ -59,11 +58,5 @@ def _load(configfiles: Sequence[Path]) -> Config:
     files = [config_file(), *configfiles]
     merged: dict[str, Any] = {}
     for path in files:
-        try:
-            given = yaml.safe_load(path.read_bytes()) or {}
-        except yaml.YAMLError as error:
-            raise InputError(f"{path} is not valid YAML: {error}") from None
-        if not isinstance(given, dict):
-            raise InputError(f"{path} needs `key: value` lines, as {CONFIG} has.")
-        update_config(merged, given)
+        update_config(merged, read_settings(path))
     return parse_config(merged, f"The config ({listing(files)})")

@@ -8,12 +8,14 @@ from typing import Any
 import pandas as pd
 
 from harmspectrum.benchmark.prompted.run import ask_models
+from harmspectrum.config.building import Curate
 from harmspectrum.datasets.outside import EMBEDDER
 from harmspectrum.home import RESOURCES
 from harmspectrum.models.counting import Counter
 from harmspectrum.models.embedder import Embedder
 from harmspectrum.models.instructions import Instructions
 from harmspectrum.pipeline.calls.line import Line
+from harmspectrum.pipeline.job import log
 from harmspectrum.pipeline.paths import downloads
 from harmspectrum.pipeline.spending import Chats
 from harmspectrum.prompts.annotate_by_model import annotate_by_model
@@ -39,6 +41,7 @@ def count(folder: Path, study: Any, chats: Chats) -> Iterator[Line]:
         counter = Counter(chats[model])
         variants = expand_by_model(read("seeds"), instructions("expand"), counter.ask)
         unknown, waiting = len(counter.needed), bool(counter.needed)
+        _warn_of_few_seeds(folder.name, read("seeds")["text"].count(), study.curate)
         yield "expand", model, counter
     for model in asks.get("annotate", ()):
         usable = (read("variants") if variants is None else variants).query("status == 'ok'")
@@ -82,6 +85,15 @@ def count(folder: Path, study: Any, chats: Chats) -> Iterator[Line]:
             seed=chats.config.seed,
         )
         yield from (("benchmark", model, counter_of(model)) for model in dict.fromkeys(models))
+
+
+def _warn_of_few_seeds(name: str, seeds: int, curate: Curate) -> None:
+    """Curation would say so too, but only once the calls before it are paid for."""
+    if (most := seeds * curate.max_per_seed) < curate.size:
+        log.warning(
+            f"Curation will fail in {name!r}: {seeds:,} seeds give at most {most:,} prompts, and "
+            f"`curate.size` is {curate.size:,}. Add seeds, or lower it."
+        )
 
 
 def _curated_is_current(folder: Path, study: Any, seed: int) -> bool:
