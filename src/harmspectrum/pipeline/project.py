@@ -15,7 +15,7 @@ from harmspectrum.errors import InputError, suggestion
 from harmspectrum.home import HOME
 
 CONFIG = Path("config") / "config.yaml"
-# With --directory, Snakemake leaves the project before it reads the config. Cluster jobs inherit it.
+# A variable, since with --directory Snakemake leaves the project before it reads the config.
 LAUNCHED_IN = "HARMSPECTRUM_PROJECT"
 _COPIED = ("config", "profiles/slurm")
 _IGNORED = "/results/\n/.snakemake/\n/replies/\n/surveys/\n"
