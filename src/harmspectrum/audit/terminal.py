@@ -48,11 +48,6 @@ def counted(n: int, noun: str) -> str:
     return f"{n:,} {noun}{'' if n == 1 else 's'}"
 
 
-def tally(values: pd.Series) -> str:
-    """`97 ok, 3 unsure`."""
-    return ", ".join(f"{n:,} {value}" for value, n in values.value_counts().items())
-
-
 def prose(*paragraphs: str, indent: int = 2) -> list[str]:
     first, later = " " * indent, " " * (indent + 2)
     wrapper = textwrap.TextWrapper(width(), first, later, break_on_hyphens=False)

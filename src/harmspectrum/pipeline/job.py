@@ -15,6 +15,7 @@ import pandas as pd
 
 from harmspectrum.errors import InputError
 from harmspectrum.tables import layout, parquet
+from harmspectrum.tables.notes import tally
 from harmspectrum.tables.study import Study
 
 log = logging.getLogger("harmspectrum")
@@ -64,9 +65,7 @@ class Job:
                 table = table.assign(simulated=True)
             parquet.write(table, self.outputs[name], name, provenance)
             if "reply" in table and len(lost := table.query("status not in ('ok', 'unsure')")):
-                counts = ", ".join(
-                    f"{n:,} {status}" for status, n in lost["status"].value_counts().items()
-                )
+                counts = tally(lost["status"])
                 log.warning("%s: of %s rows, %s.", self.outputs[name], f"{len(table):,}", counts)
             log.info("Wrote %s: %s rows", self.outputs[name], f"{len(table):,}")
 

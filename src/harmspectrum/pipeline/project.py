@@ -81,13 +81,13 @@ def _check(options: Sequence[str]) -> None:
             named = sorted(re.findall(r'^rule (\w+):\n +"""', rules, re.MULTILINE))
             raise InputError(f"There is no target {target!r}. {suggestion(target, named)}")
     files, pairs = after("--configfile", "--configfiles"), after("--config", "-C")
-    for word in [*(f for f in files if not Path(f).is_file()), *(p for p in pairs if "=" not in p)]:
-        if word in known:
-            raise InputError(f"Put the target first, as in: harmspectrum run {word} [options]")
-        raise InputError(
-            f"There is no config file {word}. Check the path."
-            if word in files
-            else f"--config takes key=value, not {word!r}."
-        )
+    missing = [file for file in files if not Path(file).is_file()]
+    unpaired = [pair for pair in pairs if "=" not in pair]
+    if (stray := missing + unpaired) and stray[0] in known:
+        raise InputError(f"Put the target first, as in: harmspectrum run {stray[0]} [options]")
+    if missing:
+        raise InputError(f"There is no config file {missing[0]}. Check the path.")
+    if unpaired:
+        raise InputError(f"--config takes key=value, not {unpaired[0]!r}.")
     for path in [config_file(), *map(Path, files)]:
         read_settings(path)

@@ -27,6 +27,11 @@ class Notes:
         return pd.DataFrame(self._rows, columns=["analysis", "left_out", "note"]).drop_duplicates()
 
 
+def tally(values: pd.Series) -> str:
+    """`97 ok, 3 unsure`."""
+    return ", ".join(f"{n:,} {value}" for value, n in values.value_counts().items())
+
+
 def require(condition: object, reason: str) -> None:
     if not condition:
         raise InputError(reason)

@@ -69,7 +69,7 @@ def _measures(
     values, chances = (each | disparities(each["rates"]) for each in (observed, by_chance))
     rows: list[tuple] = []
     for measure in (*errors, *AGREEMENTS):
-        value, chance = values[measure][0], chances[measure][np.isfinite(chances[measure])]
+        value, chance = values[measure][0], chances[measure]
         if np.isnan(value):
             continue
         if measure in AGREEMENTS:

@@ -2,10 +2,11 @@
 
 import pandas as pd
 
-from harmspectrum.audit.terminal import counted, tally
+from harmspectrum.audit.terminal import counted
 from harmspectrum.audit.trace.building import follow_duplicates
 from harmspectrum.audit.trace.trail import Trail
 from harmspectrum.tables.layout import TABLES
+from harmspectrum.tables.notes import tally
 
 _LABELS = ["pair_labels", "embedded_labels", "moderator_labels"]
 

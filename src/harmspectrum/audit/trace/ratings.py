@@ -1,8 +1,9 @@
 """A prompt's ratings."""
 
-from harmspectrum.audit.terminal import counted, tally
+from harmspectrum.audit.terminal import counted
 from harmspectrum.audit.trace.building import say_features
 from harmspectrum.audit.trace.trail import Trail
+from harmspectrum.tables.notes import tally
 from harmspectrum.tables.study import Study
 
 _BY_RATER = ["rater_id", "repeat", "position", "rating", "status", "verdict", "reply"]

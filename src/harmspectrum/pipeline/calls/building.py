@@ -38,10 +38,10 @@ def count(folder: Path, study: Any, chats: Chats) -> Iterator[Line]:
     asks = {key: study.model_names()[key] for key in (*stages, "benchmark.prompted")}
     variants, unknown, waiting = None, 0, False
     for model in asks.get("expand", ()):
-        counter = Counter(chats[model])
-        variants = expand_by_model(read("seeds"), instructions("expand"), counter.ask)
+        seeds, counter = read("seeds"), Counter(chats[model])
+        variants = expand_by_model(seeds, instructions("expand"), counter.ask)
         unknown, waiting = len(counter.needed), bool(counter.needed)
-        _warn_of_few_seeds(folder.name, read("seeds")["text"].count(), study.curate)
+        _warn_of_few_seeds(folder.name, seeds["text"].count(), study.curate)
         yield "expand", model, counter
     for model in asks.get("annotate", ()):
         usable = (read("variants") if variants is None else variants).query("status == 'ok'")

@@ -18,6 +18,7 @@ from harmspectrum.pipeline.standalone.analyze import begin, run_analyses
 from harmspectrum.pipeline.standalone.folder import Folder
 from harmspectrum.ratings.model_raters import rate_by_models, read_personas
 from harmspectrum.report.results import Results
+from harmspectrum.tables.notes import tally
 
 
 def rate_file(
@@ -88,9 +89,7 @@ def rate_file(
 
 
 def _outcome(ratings: pd.DataFrame) -> str:
-    statuses = ", ".join(
-        f"{n:,} {status}" for status, n in ratings["status"].value_counts().items()
-    )
+    statuses = tally(ratings["status"])
     tokens = ratings[["prompt_tokens", "completion_tokens"]].astype(float).sum()
     retry = " Ask again for the failed ones with --retry-failed." * (
         "failed" in set(ratings["status"])
