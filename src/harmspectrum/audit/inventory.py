@@ -14,7 +14,7 @@ from harmspectrum.errors import InputError
 from harmspectrum.tables import layout
 from harmspectrum.tables.parquet import checksum
 
-MANIFEST = "manifest.json"
+MANIFEST, REPORT = "manifest.json", "report.html"
 FORMAT_VERSION = 1
 _NOT_STUDIES = ("logs", "shards", "downloads")
 _FOLDERS = sorted({table.folder for table in layout.TABLES.values()})

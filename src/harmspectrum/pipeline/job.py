@@ -66,7 +66,7 @@ class Job:
             parquet.write(table, self.outputs[name], name, provenance)
             if "reply" in table and len(lost := table.query("status not in ('ok', 'unsure')")):
                 counts = tally(lost["status"])
-                log.warning("%s: of %s rows, %s.", self.outputs[name], f"{len(table):,}", counts)
+                log.warning("%s: of %s rows, %s.", f"{name}.parquet", f"{len(table):,}", counts)
             log.info("Wrote %s: %s rows", self.outputs[name], f"{len(table):,}")
 
     def say(self, result: str) -> None:

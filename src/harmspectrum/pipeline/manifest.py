@@ -14,8 +14,11 @@ from harmspectrum.errors import InputError
 log = logging.getLogger(__name__)
 
 
-def write_manifest(folder: Path) -> None:
-    """Record the tables and figures of a results folder, or of one study's, as they are now."""
+def write_manifest(folder: Path, command: str | None = None) -> None:
+    """Record the tables and figures of a results folder, or of one study's, as they are now.
+
+    `command` names the command that wrote every file in the folder, if one did.
+    """
     # Imported here, since Snakemake imports this module at its start.
     from harmspectrum.audit import inventory
     from harmspectrum.tables.parquet import checksum
@@ -38,7 +41,14 @@ def write_manifest(folder: Path) -> None:
     downloads = {
         file.relative_to(folder).as_posix(): checksum(file) for file in fetched if file.is_file()
     }
-    text = json.dumps(inventory.as_manifest(files, downloads), indent=1, sort_keys=True)
+    manifest = inventory.as_manifest(files, downloads)
+    if command:
+        report = folder / inventory.REPORT
+        manifest |= {
+            "command": command,
+            "report_sha256": checksum(report) if report.exists() else None,
+        }
+    text = json.dumps(manifest, indent=1, sort_keys=True)
     partial = path.with_name(f".{path.name}.partial")
     partial.write_text(text + "\n", encoding="utf-8")
     partial.replace(path)

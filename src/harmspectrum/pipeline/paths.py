@@ -32,8 +32,7 @@ def figures(module: str, study: str = "{study}") -> dict[str, str]:
 
 def files(study: str, names: Iterable[str], modules: Iterable[str] = ()) -> list[str]:
     """Some of a study's tables, and the figures of some modules."""
-    drawn = [path for module in modules for path in figures(module, study).values()]
-    return [*tables(*names, study=study).values(), *drawn]
+    return [str(RESULTS / study / path) for path in layout.paths(names, modules)]
 
 
 def exports(study: str = "{study}") -> dict[str, str]:

@@ -1,5 +1,6 @@
 """Where each table and figure lies within a study's folder."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from harmspectrum.tables.catalogue import (
@@ -60,3 +61,9 @@ def table_path(folder: Path, name: str) -> Path:
 
 def figure_path(folder: Path, name: str) -> Path:
     return folder / "figures" / f"{name}.png"
+
+
+def paths(tables: Iterable[str], modules: Iterable[str] = ()) -> list[Path]:
+    """Give the paths, within a study's folder, of some tables and of some modules' figures."""
+    figures = (figure_path(Path(), name) for module in modules for name in FIGURES[module])
+    return [*(table_path(Path(), name) for name in tables), *figures]

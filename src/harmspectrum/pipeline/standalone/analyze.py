@@ -19,35 +19,35 @@ from harmspectrum.config.study import RatedStudy
 from harmspectrum.datasets.user.options import Options
 from harmspectrum.datasets.user.study import import_study
 from harmspectrum.pipeline.job import log
+from harmspectrum.pipeline.standalone.destination import Destination
 from harmspectrum.pipeline.standalone.folder import Folder
 from harmspectrum.report.results import Results
 from harmspectrum.tables import layout
 from harmspectrum.tables.study import Study
 
 FITTED = ("fits", "coefficients")
-
-
-def begin(
-    folder: Folder,
-    study: Study,
-    inputs: dict[str, Path],
-    settings: dict[str, Any],
-    **more: pd.DataFrame,
-) -> None:
-    """Write the study, in place of all of an earlier run's results."""
-    folder.clear(inputs.values())
-    folder.write(vars(study) | more, inputs, settings, simulated=study.simulated)
+TABLES = (*layout.STUDY, "codebook", *layout.ANALYSES, *layout.PLURALISM)
+FIGURES = (*layout.ANALYSIS_FIGURES, "pluralism")
 
 
 def analyze_table(
     config: TableStudy, out: Path, *, seed: int, audit: bool, workers: int
 ) -> Results:
+    names = layout.paths([*TABLES, "import_notes"], FIGURES)
+    if audit:
+        names += layout.paths(layout.AUDIT, ["audit"])
+    destination = Destination(out, "analyze", names, config.files().values())
+    destination.check_free()
     study, notes = import_study(Options(**config.options()), **config.files())
     for note in notes["note"]:
         log.warning(note)
-    folder = Folder(out, __file__)
-    begin(folder, study, config.files(), config.options(), import_notes=notes)
-    return run_analyses(folder, config, seed=seed, audit=audit, workers=workers)
+    with destination.filling() as staging:
+        folder, tables = (
+            Folder(staging, out.resolve().name, __file__),
+            vars(study) | {"import_notes": notes},
+        )
+        folder.write(tables, config.files(), config.options(), simulated=study.simulated)
+        return run_analyses(folder, config, seed=seed, audit=audit, workers=workers)
 
 
 def run_analyses(
@@ -77,4 +77,4 @@ def run_analyses(
         sizes = config.audit.power.model_dump()
         write(power_analysis(study, fits, coefficients, **sizes), FITTED, **sizes)
 
-    return folder.finish([*layout.ANALYSIS_FIGURES, "pluralism", *["audit"] * audit])
+    return folder.finish([*FIGURES, "audit"] if audit else FIGURES)

@@ -13,11 +13,12 @@ from harmspectrum.home import RESOURCES
 from harmspectrum.models.chat import Chat, Model
 from harmspectrum.models.counting import Counter
 from harmspectrum.models.instructions import Instructions
-from harmspectrum.pipeline.manifest import write_manifest
-from harmspectrum.pipeline.standalone.analyze import begin, run_analyses
+from harmspectrum.pipeline.standalone.analyze import FIGURES, TABLES, run_analyses
+from harmspectrum.pipeline.standalone.destination import Destination
 from harmspectrum.pipeline.standalone.folder import Folder
 from harmspectrum.ratings.model_raters import rate_by_models, read_personas
 from harmspectrum.report.results import Results
+from harmspectrum.tables import layout
 from harmspectrum.tables.notes import tally
 
 
@@ -41,8 +42,15 @@ def rate_file(
     items = read_prompts(file, text, item, level, features)
     people = read_personas(personas) if personas else None
     inputs = {"prompts": file, **({"personas": personas} if personas else {})}
-    folder, store = Folder(out, __file__), replies or out / "replies"
-    folder.check_free(inputs.values())
+    comparable = len(models) > 1 or repeats > 1 or (people is not None and len(people) > 1)
+    names = (
+        layout.paths(TABLES, FIGURES) if comparable else layout.paths([*layout.STUDY, "codebook"])
+    )
+    destination, store = (
+        Destination(out, "rate", names, inputs.values()),
+        replies or out / "replies",
+    )
+    destination.check_free()
     instructions = Instructions.read(RESOURCES / "instructions" / "rate.yaml")
     made = 0
 
@@ -72,20 +80,21 @@ def rate_file(
         )
         return "\n".join(lines), None
 
-    study = rate_by_models(
-        items, {name: chat.ask for name, chat in chats.items()}, instructions, people, repeats
-    )
     settings = {
         "repeats": repeats,
         "identities": {model.name: model.identity() for model in models},
     }
-    begin(folder, study, inputs, settings)
-    write_manifest(out)
+    with destination.filling() as staging:
+        asks = {name: chat.ask for name, chat in chats.items()}
+        study = rate_by_models(items, asks, instructions, people, repeats)
+        folder = Folder(staging, out.resolve().name, __file__)
+        folder.write(vars(study), inputs, settings)
+        rated = study.ratings["status"].eq("ok").any()
+        results = run_analyses(folder, RatedStudy(), seed=0) if comparable and rated else None
     summary = f"{_outcome(study.ratings)} New calls: {made:,}.\nTables:  {out}\nReplies: {store}"
-    if not study.ratings["status"].eq("ok").any():
+    if not rated:
         raise InputError(f"No reply held a rating. See `reply` in ratings.parquet.\n{summary}")
-    comparable = len(study.raters) > 1 or repeats > 1
-    return summary, run_analyses(folder, RatedStudy(), seed=0) if comparable else None
+    return summary, results
 
 
 def _outcome(ratings: pd.DataFrame) -> str:

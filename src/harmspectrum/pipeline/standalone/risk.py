@@ -6,9 +6,11 @@ from harmspectrum.analyses.risk.scores import Settings
 from harmspectrum.analyses.risk.study import profile_risk
 from harmspectrum.config.risk import RiskAnalysis, ScoreTable
 from harmspectrum.datasets.user.risk_scores import Layout, read_scores
+from harmspectrum.pipeline.standalone.destination import Destination
 from harmspectrum.pipeline.standalone.folder import Folder
 from harmspectrum.report.results import Results
-from harmspectrum.tables.catalogue.risk import FIGURES
+from harmspectrum.tables.catalogue.risk import FIGURES, RESULTS
+from harmspectrum.tables.layout import paths
 
 
 def profile(
@@ -16,12 +18,16 @@ def profile(
 ) -> Results:
     layout = table.model_dump(mode="json", exclude={"file"})
     settings = {**analysis.model_dump(), "seed": seed}
-    folder = Folder(out, __file__)
-    folder.check_free([table.file])
+    destination = Destination(
+        out, "risk", paths(["risk_judgements", *RESULTS], FIGURES), [table.file]
+    )
+    destination.check_free()
     judgements = read_scores(table.file, Layout(**layout))
-    tables = profile_risk(judgements, Settings(**settings))
-    # Only now, so that a faulty file leaves an earlier run's results as they were.
-    folder.clear([table.file])
-    folder.write({"risk_judgements": judgements}, {"file": table.file}, layout, simulated=simulated)
-    folder.write(tables, folder.paths("risk_judgements"), settings)
-    return folder.finish(FIGURES)
+    with destination.filling() as staging:
+        folder = Folder(staging, out.resolve().name, __file__)
+        folder.write(
+            {"risk_judgements": judgements}, {"file": table.file}, layout, simulated=simulated
+        )
+        tables = profile_risk(judgements, Settings(**settings))
+        folder.write(tables, folder.paths("risk_judgements"), settings)
+        return folder.finish(FIGURES)
