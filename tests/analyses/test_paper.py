@@ -8,6 +8,9 @@ from pytest import approx
 from harmspectrum.analyses.agreement import describe
 from harmspectrum.analyses.regressions.fits import regress
 from harmspectrum.analyses.replication import read_claims, replicate
+from harmspectrum.report.findings.summary import findings
+from harmspectrum.report.labels import Labels
+from harmspectrum.report.results import Results
 
 
 @pytest.fixture(scope="module")
@@ -74,3 +77,13 @@ def test_verdicts_follow_the_tolerances(tables, claims):
         published=np.where(claims["measure"] == "sign", -1, 5) * claims["published"]
     )
     assert pd.unique(replicate(wrong, tables)["verdict"]).tolist() == ["differs"]
+
+
+def test_the_findings_claim_no_more_than_was_shown(tables, claims):
+    results = Results("pluriharms", tables | {"replication": replicate(claims, tables)})
+    results.tables["robustness"] = pd.DataFrame(columns=["model", "p_value"])
+    said = " ".join(findings(results, Labels({})))
+    assert "inferred from its figures, 26 of 30 claims" in said
+    assert "14 of the 30 are second-hand" in said
+    assert "with 44 kept, and of 0.257 with the same terms" in said
+    assert "keeps 4 (R² 0.120)" in said

@@ -23,7 +23,7 @@ def read_claims(path: Path) -> pd.DataFrame:
 
 
 def replicate(claims: pd.DataFrame, tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
-    """`ours` follows the paper's spec. `default` is the same measure under our default spec."""
+    """`ours` is under our reconstruction of the paper's spec, and `default` under our default."""
     rows = []
     if "calibration" not in tables:
         claims = claims[claims["measure"] != "false_positives"]

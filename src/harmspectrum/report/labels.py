@@ -15,7 +15,7 @@ MODELS = {
     "trait_pairs": "Traits and their pairs",
     "trait_by_feature": "Traits by features",
 }
-SPECS = {"published": "Published spec", "crossed": "Crossed spec", "slopes": "Slopes spec"}
+SPECS = {"published": "Reconstructed spec", "crossed": "Crossed spec", "slopes": "Slopes spec"}
 FAMILIES = {
     "traits": "Traits",
     "trait_pairs": "Trait pairs",

@@ -13,6 +13,7 @@ from harmspectrum.analyses.regressions.specs import (
     Terms,
     design_of,
     fit_slopes,
+    fit_spec,
     terms_of,
 )
 from harmspectrum.analyses.stacking import stack
@@ -115,6 +116,7 @@ def _summary(each: Regression, data: Predictors) -> dict[str, object]:
         "n_ratings": fit.n,
         "n_terms": len(fit.coefficients) - 1,
         "r2_marginal": fit.r2_marginal,
+        "r2_crossed": _r2_crossed(each, data),
         "deviance": each.ml.deviance,
         "bic": each.ml.bic,
         "converged": fit.converged and each.ml.converged,
@@ -128,6 +130,18 @@ def _summary(each: Regression, data: Predictors) -> dict[str, object]:
         },
         "rating_sd": data.rating_sd,
     }
+
+
+def _r2_crossed(each: Regression, data: Predictors) -> float:
+    """Give the R² of the same terms with both intercepts, apart from any change of the terms."""
+    if each.spec == "crossed":
+        return each.fit.r2_marginal
+    with suppress(InputError):
+        fit = fit_spec(data.frame, each.model, "crossed", each.terms.always + each.selected)
+        _require_spare_levels(fit, "crossed", data)
+        if fit.converged:
+            return fit.r2_marginal
+    return np.nan
 
 
 def estimates(fit: MixedFit) -> pd.DataFrame:

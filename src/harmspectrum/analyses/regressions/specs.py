@@ -11,7 +11,7 @@ from harmspectrum.stats.mixed import MixedFit, fit_design
 from harmspectrum.tables.notes import require
 
 CROSSED = ("rater", "item")
-# The random intercepts of each model in PluriHarms.
+# The random intercepts of each model in PluriHarms, as we infer them from the paper's figures.
 PUBLISHED: dict[str, tuple[str, ...]] = {
     "null": (),
     "features": ("rater",),
@@ -53,7 +53,7 @@ def design_of(frame: pd.DataFrame, model: str, spec: str, terms: Sequence[str]) 
 
 
 def fit_spec(frame: pd.DataFrame, model: str, spec: str, terms: Sequence[str]) -> MixedFit:
-    """By ML under the published spec, as in the paper, and by REML under the crossed one."""
+    """Fit by ML under the published spec, and by REML under the crossed one."""
     return fit_design(design_of(frame, model, spec, terms), reml=spec != "published")
 
 

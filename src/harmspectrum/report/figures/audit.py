@@ -33,7 +33,7 @@ def false_positives(calibration: pd.DataFrame) -> Figure:
     families = list(calibration["family"].unique())
     figure, axes = canvas(
         f"The default tests reject {ours.min():.0%} to {ours.max():.0%} of true nulls, and the "
-        f"published specs {theirs.min():.0%} to {theirs.max():.0%}",
+        f"reconstructed specs {theirs.min():.0%} to {theirs.max():.0%}",
         rows_height(len(families), 0.4),
     )
     axes.axvline(0.05, color="black", linewidth=0.8)

@@ -39,7 +39,7 @@ def permutation_tests(robustness: pd.DataFrame) -> Figure:
         terms = tested[tested["model"] == model]
         axes.plot([FLOOR, 1], [FLOOR, 1], color=GREY, linewidth=0.8)
         for column, spec, label in [
-            ("p_published", "published", "Published spec"),
+            ("p_published", "published", "Reconstructed spec"),
             ("p_value", "crossed", "Default test"),
         ]:
             colour, marker = SPEC_STYLES[spec]

@@ -86,7 +86,7 @@ def trait_effects(coefficients: pd.DataFrame, labels: Labels) -> Figure:
         return nothing("There are too few raters to test their traits.")
     return _forest(
         f"Of {terms['term'].nunique()} trait terms, {significant['published']} have p < 0.05 under "
-        f"the published spec, and {significant['crossed']} once each rater has an intercept",
+        f"the reconstructed spec, and {significant['crossed']} once each rater has an intercept",
         terms,
         labels,
         "95% interval",

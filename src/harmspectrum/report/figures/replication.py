@@ -14,7 +14,7 @@ def replication(replication: pd.DataFrame) -> Figure:
     sized = sized.reset_index(drop=True)
     reproduced = sized["verdict"] == "reproduced"
     figure, axes = canvas(
-        f"{reproduced.sum()} of the paper's {len(sized)} figures are reproduced within tolerance",
+        f"{reproduced.sum()} of {len(sized)} published figures are reproduced by our reconstruction",
         rows_height(len(sized)),
     )
     gap = sized["ours"] / sized["published"] - 1
@@ -23,9 +23,9 @@ def replication(replication: pd.DataFrame) -> Figure:
     axes.axvline(0, color="black", linewidth=0.8)
     axes.plot(gap[reproduced], sized.index[reproduced], "o", color=BLUE, label="Reproduced")
     axes.plot(gap[~reproduced], sized.index[~reproduced], "X", color=RED, label="Differs")
-    label_rows(axes, list(sized["claim"]))
+    label_rows(axes, list(sized["claim"].mask(sized["secondary"], sized["claim"] + " *")))
     axes.use_sticky_edges = False
-    axes.set_xlabel("Ours, relative to the published figure")
+    axes.set_xlabel("Ours, relative to the published figure (* second-hand)")
     axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     legend_above(axes)
     return figure

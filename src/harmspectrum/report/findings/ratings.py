@@ -41,8 +41,10 @@ def _replication(table: pd.DataFrame | None) -> Iterator[str]:
         table = table[table["measure"] != "false_positives"]
         counts = table["verdict"].value_counts()
         yield (
-            f"Under the paper's own specification, {counts.get('reproduced', 0)} of its "
-            f"{len(table)} claims are reproduced and {counts.get('differs', 0)} differ."
+            "Under our reconstruction of the paper's models, which we inferred from its figures, "
+            f"{counts.get('reproduced', 0)} of {len(table)} claims are reproduced and "
+            f"{counts.get('differs', 0)} differ. {table['secondary'].sum()} of the {len(table)} "
+            "are second-hand: they come from accounts of the paper, not from its text."
         )
 
 
@@ -81,10 +83,16 @@ def _features(fits: pd.DataFrame, coefficients: pd.DataFrame, labels: Labels) ->
     if {"published", "crossed"} <= set(fit.index):
         kept = coefficients.query("model == 'features' and spec == 'crossed' and selected")
         published, crossed = fit.loc["published"], fit.loc["crossed"]
+        same_terms = published["r2_crossed"]
         yield (
             f"Features of the prompt have a marginal R² of {published['r2_marginal']:.3f} under "
-            f"the published spec, with {published['n_terms']} kept. Once each prompt has its own "
-            f"intercept, the Lasso keeps {len(kept) or 'none'}"
+            f"the reconstructed spec, with {published['n_terms']} kept"
+            + (
+                f", and of {same_terms:.3f} with the same terms and an intercept for each prompt. "
+                if published["n_terms"] and pd.notna(same_terms)
+                else ". "
+            )
+            + f"When it chooses with both intercepts, the Lasso keeps {len(kept) or 'none'}"
             + (f" (R² {crossed['r2_marginal']:.3f}): {_named(kept, labels)}." if len(kept) else ".")
         )
 
@@ -97,7 +105,7 @@ def _traits(fits: pd.DataFrame, coefficients: pd.DataFrame, labels: Labels) -> I
     r2 = fits.set_index(["model", "spec"]).at[("traits", "published"), "r2_marginal"]
     significant = crossed[crossed["p_value"] < 0.05]
     yield (
-        f"Traits of the rater have a marginal R² of {r2:.4f}. The published spec treats one "
+        f"Traits of the rater have a marginal R² of {r2:.4f}. The reconstructed spec treats one "
         f"person's ratings as independent, and gives p < 0.05 for "
         f"{published['p_value'].lt(0.05).sum()} of {len(published)}. Once each rater has an "
         f"intercept, that holds for {len(significant) or 'none'}"
@@ -135,7 +143,7 @@ def _calibration(table: pd.DataFrame | None) -> Iterator[str]:
     if parts:
         yield (
             "When the data are shuffled so that no effect exists, a sound test reports one 5% of "
-            f"the time. The published specs and the default tests do so at {'; '.join(parts)}."
+            f"the time. The reconstructed specs and the default tests do so at {'; '.join(parts)}."
         )
 
 

@@ -13,7 +13,12 @@ from harmspectrum.tables.catalogue.columns import (
 )
 
 _MODEL = text("The regression", "null", "features", "traits", "trait_pairs", "trait_by_feature")
-_SPEC = text("Its random effects", "published", "crossed", "slopes")
+_SPEC = text(
+    "Its random effects; `published` is our reconstruction of PluriHarms'",
+    "published",
+    "crossed",
+    "slopes",
+)
 _TERM = text("The term; `a:b` is a product")
 _SELECTION = flag("Whether the Lasso chose the model's terms, which makes p-values optimistic")
 _PLANNED = {"kind": text("The kind of term"), "effect": number("In SDs of the rating per SD")}
@@ -28,6 +33,7 @@ TABLES = {
         n_ratings=count("The rows that it was fitted on"),
         n_terms=count("Its terms, without the intercept"),
         r2_marginal=share("The share of variance in the fixed part"),
+        r2_crossed=optional(share("The marginal R² of the same terms with both intercepts")),
         deviance=number("Under maximum likelihood"),
         bic=number("The BIC"),
         converged=flag("Whether the fit converged"),
@@ -81,7 +87,7 @@ TABLES = {
         term=_TERM,
         kept_by=text("The spec whose model has it", "published", "crossed", "both"),
         after_selection=_SELECTION,
-        estimate_published=number("Under the published spec", nullable=True),
+        estimate_published=number("Under the reconstructed spec, `published`", nullable=True),
         p_published=number("Its p-value", nullable=True),
         estimate_crossed=number("With both intercepts", nullable=True),
         p_crossed=number("Its p-value", nullable=True),
@@ -111,7 +117,7 @@ TABLES = {
         "claim",
         claim=text("The claim"),
         published=number("The paper's figure", nullable=True),
-        ours=number("Ours, under the paper's spec", nullable=True),
+        ours=number("Ours, under our reconstruction of the paper's spec", nullable=True),
         verdict=text("The outcome", "reproduced", "differs", "not comparable"),
         tolerance=optional(number("How far the two may differ")),
         measure=optional(text("The kind of figure")),
