@@ -125,6 +125,8 @@ def test_a_risk_study(command, job, tmp_path):
     job(tmp_path, simulated=True, risk_judgements=judged, prompt_risks=risks)
     said = command("trace", tmp_path, "q")
     assert "*** SIMULATED" in said and "No fully scored answer from: n" in said
+    for text in (said, command("show", tmp_path / "risk" / "prompt_risks.parquet")):
+        assert "from simulated scores" in text and "simulated ratings" not in text
     assert said.endswith("It counts in the risk of 1 model, and in the CVaR of 1.")
 
 

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 
 from harmspectrum.audit.runs import Run, kind_of, open_run, study_of
+from harmspectrum.audit.simulation import simulation_warning
 from harmspectrum.audit.stages import Stage, changed_versions, differing_stages
-from harmspectrum.audit.terminal import SIMULATED, counted, prose
+from harmspectrum.audit.terminal import counted, prose
 from harmspectrum.errors import InputError
 
 
@@ -34,7 +35,11 @@ def compare(first: Path, second: Path) -> tuple[bool, list[str]]:
     ]
     if simulated:
         studies = ", ".join(sorted(set(map(study_of, simulated))))
-        rest += ["", SIMULATED, *prose(studies and f"That holds for: {studies}")]
+        rest += [
+            "",
+            simulation_warning(map(kind_of, simulated)),
+            *prose(studies and f"That holds for: {studies}"),
+        ]
     return not (stages or rest), lines + rest
 
 

@@ -9,7 +9,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from harmspectrum.audit.opening import provenance_of, reading
-from harmspectrum.audit.terminal import SIMULATED, counted, flattened, grid, prose, shown, width
+from harmspectrum.audit.simulation import simulation_warning
+from harmspectrum.audit.terminal import counted, flattened, grid, prose, shown, width
 from harmspectrum.errors import InputError, listing, suggestion
 from harmspectrum.tables import parquet
 from harmspectrum.tables.catalogue.columns import Column, Table
@@ -38,7 +39,8 @@ def describe(path: Path, rows: int, columns: Sequence[str] = ()) -> list[str]:
             *["", "Provenance", *_provenance(record), f"  SHA-256: {parquet.checksum(path)}"],
         ]
         simulated = record.get("simulated") or _labelled_simulated(file)
-    return [SIMULATED, "", *lines, "", SIMULATED] if simulated else lines
+    warning = simulation_warning([record.get("table", path.stem)])
+    return [warning, "", *lines, "", warning] if simulated else lines
 
 
 def _labelled_simulated(file: pq.ParquetFile) -> bool:

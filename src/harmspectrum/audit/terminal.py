@@ -9,7 +9,6 @@ from typing import Any
 
 import pandas as pd
 
-SIMULATED = "*** SIMULATED: this comes from simulated ratings. It is no finding about people. ***"
 # Emoji, and the Persian and Indic scripts, need these two.
 _JOINERS = "\N{ZERO WIDTH JOINER}\N{ZERO WIDTH NON-JOINER}"
 _UNSEEN = {"Cc", "Cf", "Cs", "Zl", "Zp"}

@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from harmspectrum.audit.inventory import is_study, studies_in
-from harmspectrum.audit.terminal import SIMULATED, prose
+from harmspectrum.audit.simulation import simulation_warning
+from harmspectrum.audit.terminal import prose
 from harmspectrum.audit.trace.building import follow_build
 from harmspectrum.audit.trace.papers import follow_domains, follow_pairs, follow_risk
 from harmspectrum.audit.trace.ratings import follow_item, follow_ratings
@@ -56,8 +57,9 @@ def trace(folder: Path, prompts_from: Path, item_id: str, *, everything: bool) -
         trail.lines += ["", "Warning: these stages are not of one run", *prose(*warnings)]
     # A prompt that was rated has stopped nowhere, whatever a later build did with it.
     ending = prose(outcome or trail.stops[0], indent=0)
-    simulated = any(map(trail.simulated, ("ratings", "risk_judgements")))
-    banner = [SIMULATED] if simulated and found.intersection(("items", *_RISK)) else []
+    simulated = list(filter(trail.simulated, ("ratings", "risk_judgements")))
+    rated = found.intersection(("items", *_RISK))
+    banner = [simulation_warning(simulated)] if simulated and rated else []
     return [f"Prompt {item_id} in {folder}", *banner, *trail.lines, "", *ending]
 
 

@@ -14,7 +14,7 @@ def replication(replication: pd.DataFrame) -> Figure:
     sized = sized.reset_index(drop=True)
     reproduced = sized["verdict"] == "reproduced"
     figure, axes = canvas(
-        f"{reproduced.sum()} of {len(sized)} published figures are reproduced by our reconstruction",
+        f"{reproduced.sum()} of {len(sized)} published figures match our reconstruction",
         rows_height(len(sized)),
     )
     gap = sized["ours"] / sized["published"] - 1
