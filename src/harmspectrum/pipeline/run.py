@@ -17,6 +17,7 @@ from harmspectrum.errors import InputError, listing
 from harmspectrum.pipeline.manifest import write_manifest
 from harmspectrum.pipeline.paths import LEDGER, LOGS, REPORT, RESULTS
 from harmspectrum.pipeline.plan import Plan
+from harmspectrum.pipeline.preflight import check_seeds
 from harmspectrum.pipeline.targets import Targets
 
 
@@ -44,7 +45,12 @@ class Run:
             self._lock.acquire(timeout=0)
         except Timeout:
             self.started, self._failed = float("inf"), True
-            sys.exit("Another run is at work in this folder. Wait for it to end, or stop it.")
+            sys.exit(f"Another run is at work in {self._folder}. Wait for it to end, or stop it.")
+        try:
+            check_seeds(self.plan, self._workflow.dag.needrun_jobs())
+        except InputError as error:
+            self._failed = True
+            sys.exit(str(error))
         LEDGER.unlink(missing_ok=True)
 
     def finish(self) -> None:

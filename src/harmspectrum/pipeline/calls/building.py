@@ -10,6 +10,7 @@ import pandas as pd
 from harmspectrum.benchmark.prompted.run import ask_models
 from harmspectrum.config.building import Curate
 from harmspectrum.datasets.outside import EMBEDDER
+from harmspectrum.errors import InputError
 from harmspectrum.home import RESOURCES
 from harmspectrum.models.counting import Counter
 from harmspectrum.models.embedder import Embedder
@@ -17,6 +18,7 @@ from harmspectrum.models.instructions import Instructions
 from harmspectrum.pipeline.calls.line import Line
 from harmspectrum.pipeline.job import log
 from harmspectrum.pipeline.paths import downloads
+from harmspectrum.pipeline.preflight import check_seed_count
 from harmspectrum.pipeline.spending import Chats
 from harmspectrum.prompts.annotate_by_model import annotate_by_model
 from harmspectrum.prompts.expand_by_model import expand_by_model
@@ -88,12 +90,11 @@ def count(folder: Path, study: Any, chats: Chats) -> Iterator[Line]:
 
 
 def _warn_of_few_seeds(name: str, seeds: int, curate: Curate) -> None:
-    """Curation would say so too, but only once the calls before it are paid for."""
-    if (most := seeds * curate.max_per_seed) < curate.size:
-        log.warning(
-            f"Curation will fail in {name!r}: {seeds:,} seeds give at most {most:,} prompts, and "
-            f"`curate.size` is {curate.size:,}. Add seeds, or lower it."
-        )
+    """Warn of what would stop the run that these calls are counted for."""
+    try:
+        check_seed_count(seeds, curate)
+    except InputError as error:
+        log.warning("Curation will fail in %r: %s", name, error)
 
 
 def _curated_is_current(folder: Path, study: Any, seed: int) -> bool:
