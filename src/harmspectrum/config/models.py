@@ -25,6 +25,8 @@ class ChatModel(Section):
     """The longest reply. A reasoning model needs room to think as well."""
     extra: dict[str, JsonValue] = {}
     """Further fields of each request, such as `reasoning_effort`."""
+    send_schema: bool = True
+    """False sends no JSON schema, for a server that mishandles one. The requests are then new."""
     concurrency: int = Field(8, ge=1, le=512)
     """Calls at once."""
     timeout: float = Field(120, gt=0)
@@ -53,4 +55,7 @@ class ChatModel(Section):
 
     def identity(self) -> dict[str, Any]:
         """What decides a reply. The rest may change without any rerun."""
-        return self.model_dump(mode="json", include={"name", "temperature", "max_tokens", "extra"})
+        deciding = {"name", "temperature", "max_tokens", "extra"}
+        if not self.send_schema:  # left out by default, so that older results keep their identity
+            deciding.add("send_schema")
+        return self.model_dump(mode="json", include=deciding)

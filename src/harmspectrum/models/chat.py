@@ -11,6 +11,7 @@ from harmspectrum.errors import InputError, listing
 from harmspectrum.models.messages import Logprobs, Model, Reply, Request
 from harmspectrum.models.parameters import CONSEQUENCES, RESERVED
 from harmspectrum.models.store import Store, request_key
+from harmspectrum.models.stored_failures import rediagnosed
 from harmspectrum.progress import progress
 
 __all__ = ["Chat", "Logprobs", "Model", "Reply", "Request"]
@@ -59,12 +60,17 @@ class Chat:
                     self._call(needed, label, made)
         finally:
             log.info("%s: %s", label, _account(self.model, made, reused))
-        replies = {key: reply for key in distinct if (reply := self._store.get(key))}
+        replies = {key: reply for key in distinct if (reply := self._reply(key))}
         self._review(distinct, replies, label)
         return [replies[key] for key in keys]
 
-    def _usable(self, key: str) -> Reply | None:
+    def _reply(self, key: str) -> Reply | None:
+        # Not in the store, where an old failure would then outrank the answer to its retry.
         reply = self._store.get(key)
+        return reply and rediagnosed(reply)
+
+    def _usable(self, key: str) -> Reply | None:
+        reply = self._reply(key)
         if reply and reply.status == "failed" and self._retry_failed and key not in self._retried:
             return None
         return reply

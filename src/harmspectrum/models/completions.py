@@ -16,16 +16,35 @@ _UP_TO_CLOSING = re.compile(
     r".*(</(think|thinking|thought|reasoning)>|\[/THINK\]|<\|channel\|>final<\|message\|>)",
     re.IGNORECASE | re.DOTALL,
 )
-_STATUS = {"length": "truncated", "max_tokens": "truncated", "content_filter": "refused"}
+# How servers spell each way in which a reply ends early. Gemini writes "content_filter: OTHER",
+# and gateways pass on its own names, such as "SAFETY".
+_EARLY_ENDINGS = {
+    "refused": (
+        r"content_filter.*|safety|recitation|blocklist|prohibited_content|spii|refusal"
+        r"|guardrail_intervened"
+    ),
+    "truncated": r"length|max_tokens|model_length|model_context_window_exceeded",
+    "failed": r"error|abort|other",
+}
+
+
+def finish_status(*reasons: object) -> str:
+    """Return the status that a completion's finish reasons give it."""
+    for status, pattern in _EARLY_ENDINGS.items():
+        if any(re.fullmatch(pattern, str(reason), re.IGNORECASE) for reason in reasons):
+            return status
+    return "ok"
 
 
 def read_completion(completion: Any) -> Reply | None:
-    """None if it is no chat completion, or one that the server broke off."""
+    """Return the reply, or None if this is no chat completion, or one that the server broke off."""
     try:
         choice = completion["choices"][0]
-        message, finish = choice.get("message"), str(choice.get("finish_reason")).lower()
-        status = _STATUS.get(finish, "ok")
-        if finish in ("error", "abort") or (message is None and status == "ok"):
+        message = choice.get("message")
+        # OpenRouter gives the provider's own reason beside its translation of it.
+        status = finish_status(choice.get("finish_reason"), choice.get("native_finish_reason"))
+        has_error = choice.get("error") or completion.get("error")
+        if status == "failed" or (status == "ok" and (message is None or has_error)):
             return None
         content, thinking, refusal = _parts(message or {})
     except (LookupError, TypeError, AttributeError):

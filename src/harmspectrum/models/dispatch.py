@@ -8,6 +8,7 @@ from collections.abc import Generator, Mapping
 
 from harmspectrum.errors import InputError
 from harmspectrum.models.endpoint import RESUME, Endpoint, Failure, Stopped
+from harmspectrum.models.faults import Fault
 from harmspectrum.models.messages import Reply, Request
 from harmspectrum.models.store import Store
 
@@ -22,6 +23,7 @@ class Dispatch:
         self._endpoint, self._store = endpoint, store
         self._waiting = deque(requests.items())
         self._held: list[tuple[str, Reply]] = []
+        self._advice = ""
         self._answered = False
         self._error: BaseException | None = None
         self._stored: queue.SimpleQueue[Reply | None] = queue.SimpleQueue()
@@ -48,10 +50,7 @@ class Dispatch:
             raise self._error
         if self._held and not self._store.has_answers():
             name, words = self._endpoint.model.name, self._held[-1][1].raw
-            raise InputError(
-                f"{name!r} has answered no call yet ({words}). "
-                "Check the server and the model's settings."
-            )
+            raise InputError(f"{name!r} has answered no call yet ({words}). {self._advice}")
         for key, failure in self._held:
             self._store.add(key, failure)
             yield failure
@@ -96,11 +95,14 @@ class Dispatch:
     def _hold(self, key: str, failure: Failure) -> None:
         model = self._endpoint.model
         self._held.append((key, Reply("failed", "", failure.words)))
+        self._advice = "Check the server and the model's settings."
+        if failure.fault is Fault.FORBIDDEN:
+            self._advice = "Check that `key_variable` names a key that may use this model."
         # Retries make failures finish last, so a row of them at the very end proves nothing.
         at_the_end = self._answered and not self._waiting
         if len(self._held) >= model.max_failures and not at_the_end:
             raise InputError(
                 f"{len(self._held)} calls in a row to {model.name!r} failed ({failure.words}). "
-                "Check the server and the model's settings. If the requests themselves are at "
+                f"{self._advice} If the requests themselves are at "
                 f"fault, raise `max_failures` to record them as failed. {RESUME}"
             )

@@ -15,15 +15,19 @@ import openai
 from harmspectrum.errors import InputError
 from harmspectrum.models.completions import read_completion
 from harmspectrum.models.faults import (
+    FINAL_STATUS,
+    NO_COMPLETION,
     Fault,
     complaint_in,
     diagnose,
+    error_in,
     json_or_none,
     redact,
     retry_after,
+    status_in,
 )
 from harmspectrum.models.messages import Model, Reply, Request
-from harmspectrum.models.parameters import CONSEQUENCES, blamed, call_body
+from harmspectrum.models.parameters import blamed, call_body, changes
 
 FIRST_WAIT = 0.5
 LONGEST_WAIT = 60
@@ -84,8 +88,12 @@ class Endpoint:
                 # Only now is it known that the server minded these parameters and nothing else.
                 self._rejected |= rejected
                 self._answered += 1
-                return replace(outcome, seconds=seconds, rejected=self._changes(request, body))
-            if outcome.fault is Fault.INVALID and (name := blamed(outcome.words, body, rejected)):
+                return replace(
+                    outcome, seconds=seconds, rejected=changes(self.model, request, rejected)
+                )
+            if outcome.fault is Fault.INVALID and (
+                name := blamed(outcome.words, self.model, request, rejected)
+            ):
                 rejected |= {name}
                 continue
             failure = replace(outcome, words=redact(outcome.words, [self._key, *self._private]))
@@ -123,23 +131,15 @@ class Endpoint:
         body = json_or_none(content)
         if response.is_success and (reply := read_completion(body)):
             return reply
-        complaint = complaint_in(body)
-        if response.is_success and complaint:
-            # Gateways pass on the provider's error, and its status, inside a 200.
-            error = body.get("error") if isinstance(body, dict) else None
-            code = error.get("code") if isinstance(error, dict) else None
-            status = code if isinstance(code, int) else status
-        text = content.decode(errors="replace")
-        # The words of a web page or half a completion say nothing about the call.
-        is_error = not response.is_success and not text.lstrip().startswith("<")
-        fault = diagnose(status, complaint or (text if is_error else ""))
-        words = complaint or (f"not a chat completion: {text}" if response.is_success else text)
-        return Failure(fault, f"HTTP {status}: {words}", retry_after(response.headers))
-
-    def _changes(self, request: Request, sent: dict[str, Any]) -> tuple[str, ...]:
-        wanted = call_body(self.model, request, ())
-        changed = [name for name in CONSEQUENCES if wanted.get(name) != sent.get(name)]
-        return tuple(n for n in changed if n != "top_logprobs" or "logprobs" not in changed)
+        error, wait = error_in(body), retry_after(response.headers)
+        complaint, text = complaint_in(error), content.decode(errors="replace")
+        if not response.is_success:
+            complaint = complaint or text
+        elif complaint:
+            status = status_in(error) or status
+        # The words of half a completion are the model's, so they are quoted but not diagnosed.
+        words = complaint or (NO_COMPLETION + text if response.is_success else "")
+        return Failure(diagnose(status, complaint, wait), f"HTTP {status}: {words}", wait)
 
     def _wait(self, failure: Failure, retries: int) -> float:
         backoff = min(FIRST_WAIT * 2**retries, LONGEST_WAIT) * self._jitter.uniform(0.5, 1)
@@ -148,12 +148,10 @@ class Endpoint:
         return max(backoff, failure.wait or 0)
 
     def _give_up(self, failure: Failure, seconds: float) -> Reply | Failure:
+        if status := FINAL_STATUS.get(failure.fault):
+            return Reply(status, "", failure.words, seconds=seconds)
         variable = self.model.key_variable
         match failure.fault:
-            case Fault.FILTERED:
-                return Reply("refused", "", failure.words, seconds=seconds)
-            case Fault.TOO_LONG:
-                return Reply("failed", "", failure.words, seconds=seconds)
             case Fault.KEY if variable:
                 raise self._error("refused the key", failure, f"Check the key in {variable}.")
             case Fault.KEY:

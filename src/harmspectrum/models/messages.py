@@ -18,6 +18,7 @@ class Model:
     temperature: float | None = None  # None leaves it to the server
     max_tokens: int = 1024
     extra: Mapping[str, Any] = field(default_factory=dict)  # further fields of the request's body
+    send_schema: bool = True
     concurrency: int = 8
     timeout: float = 120
     retries: int = 4

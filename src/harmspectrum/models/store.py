@@ -35,7 +35,7 @@ def request_key(model: Model, request: Request) -> str:
         "max_tokens": int(model.max_tokens),
         "extra": model.extra,
         "logprobs": bool(request.logprobs),
-        "schema": request.schema,
+        "schema": request.schema if model.send_schema else None,
         "repeat": int(request.repeat),
     }
     return hashlib.sha256(json.dumps(recipe, sort_keys=True, default=dict).encode()).hexdigest()
