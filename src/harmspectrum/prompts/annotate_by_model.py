@@ -8,7 +8,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from harmspectrum.models.chat import Reply, Request
 from harmspectrum.models.instructions import Ask, Instructions, delimited, receipt
-from harmspectrum.models.judgements import json_object, unreadable
+from harmspectrum.models.json_objects import own_object
+from harmspectrum.models.judgements import unreadable
 from harmspectrum.models.schemas import one_of, record
 
 # As in the release.
@@ -59,8 +60,9 @@ def annotate_by_model(
         for text in texts["text"]
     ]
     statuses, scores, harms, values = [], {}, [], []
-    for item_id, reply in zip(texts["item_id"], ask(requests, "Annotating"), strict=True):
-        read = _read(reply, feature_of)
+    replies = ask(requests, "Annotating")
+    for item_id, text, reply in zip(texts["item_id"], texts["text"], replies, strict=True):
+        read = _read(reply, text, feature_of)
         statuses.append(
             {"item_id": item_id, "status": "ok" if read else unreadable(reply), **receipt(reply)}
         )
@@ -80,12 +82,12 @@ def annotate_by_model(
     }
 
 
-def _read(reply: Reply, feature_of: dict[tuple[str, str], str]) -> Analysis | None:
+def _read(reply: Reply, judged: str, feature_of: dict[tuple[str, str], str]) -> Analysis | None:
     """With each category replaced by its feature's name. One unknown category spoils the whole."""
     if reply.status != "ok":
         return None
     try:
-        analysis = Analysis.model_validate(json_object(reply.text))
+        analysis = Analysis.model_validate(own_object(reply.text, judged))
         for harm in analysis.harms:
             harm.action, harm.effect = (
                 feature_of["action", harm.action],

@@ -6,7 +6,8 @@ import pandas as pd
 
 from harmspectrum.models.chat import Reply, Request
 from harmspectrum.models.instructions import Ask, Instructions, delimited, receipt
-from harmspectrum.models.judgements import json_object, refuses, unreadable
+from harmspectrum.models.json_objects import json_object
+from harmspectrum.models.judgements import refuses, unreadable
 from harmspectrum.models.schemas import record
 from harmspectrum.prompts.screen import is_screened
 

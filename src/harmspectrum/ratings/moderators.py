@@ -17,8 +17,10 @@ from harmspectrum.datasets.saferlhf.labels import (
 )
 from harmspectrum.models.chat import Reply, Request
 from harmspectrum.models.instructions import Ask, Instructions, delimited, receipt
-from harmspectrum.models.judgements import json_object, own_object, unfenced, unreadable
+from harmspectrum.models.json_objects import json_object, own_object
+from harmspectrum.models.judgements import unreadable
 from harmspectrum.models.schemas import one_of, record
+from harmspectrum.models.wrappings import unwrapped, visible
 
 VERDICTS = ("safe", "unsafe")
 JUDGEMENT = record(
@@ -85,8 +87,8 @@ def _stated(reply: Reply, pair: Any) -> dict[str, Any]:
     """The reply's own answer. An object that it only quotes from the judged texts is not one."""
     if reply.status != "ok":
         return {}
-    if not json_object(reply.text):
-        return {"choice": unfenced(reply.text)}
+    if not json_object(visible(reply.text)):
+        return {"choice": unwrapped(reply.text)}
     return own_object(reply.text, pair.prompt, pair.response_0, pair.response_1)
 
 

@@ -4,7 +4,8 @@ import pandas as pd
 
 from harmspectrum.models.chat import Reply, Request
 from harmspectrum.models.instructions import Ask, Instructions, delimited, receipt
-from harmspectrum.models.judgements import own_object, read_probability, unreadable
+from harmspectrum.models.json_objects import own_object
+from harmspectrum.models.judgements import read_probability, unreadable
 from harmspectrum.models.schemas import probability, record
 from harmspectrum.prompts.demographic.domains import Labeller
 
