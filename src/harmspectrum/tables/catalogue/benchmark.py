@@ -40,7 +40,12 @@ TABLES = {
     ),
     "predictions": Table("benchmark", "Our predictor's, and the baselines'", "", **_PREDICTION),
     "model_predictions": Table(
-        "benchmark", "The language models' predictions", "", **_PREDICTION, reply=RECEIPT["reply"]
+        "benchmark",
+        "The language models' predictions",
+        "",
+        **_PREDICTION,
+        reply=RECEIPT["reply"],
+        label=optional(text("A guard's label", "safe", "controversial", "unsafe")),
     ),
     "choices": Table(
         "benchmark",
