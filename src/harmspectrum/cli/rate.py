@@ -33,6 +33,7 @@ from harmspectrum.config.section import parse_options
 @setting("personas", of=ModelPanel, type=FILE)
 @setting("temperature", of=ChatModel, type=float)
 @setting("max_tokens", of=ChatModel, type=int)
+@setting("send_schema", of=ChatModel, type=bool)
 @setting("concurrency", of=ChatModel, type=int)
 @setting("timeout", of=ChatModel, type=float)
 @setting("retries", of=ChatModel, type=int)
