@@ -142,3 +142,68 @@ def test_from_consent_to_the_analysis(browser, server):
     assert given == [[0, 25, 50, 75, 100], [0, 51, 99, 37, -1]]
     summary = describe(study, resamples=20, seed=0)["item_summary"].sort_values("item_id")
     assert summary["mean"].tolist() == pytest.approx([0, 0.38, 0.745, 0.56, 1])
+
+
+@pytest.fixture
+def trial(browser, server):
+    """A trial on a touch screen so short that the page must be scrolled."""
+    size = {"width": 360, "height": 320}
+    page = begin(browser, server.address, [], viewport=size, has_touch=True, is_mobile=True)
+    expect(page.locator("#slider")).to_be_visible(timeout=30_000)
+    # Room to scroll in both directions, wherever the slider is.
+    page.evaluate("document.body.style.paddingBlock = '600px'")
+    yield page
+    page.context.close()
+
+
+def point_on(page, control, share):
+    """Scroll a control to the middle of the screen, and return a point so far along it."""
+    page.locator(control).evaluate("each => each.scrollIntoView({block: 'center'})")
+    box = page.locator(control).bounding_box()
+    return box["x"] + 14 + (box["width"] - 28) * share, box["y"] + box["height"] / 2
+
+
+def swipe(page, start, right, down):
+    """Move a finger through the browser's own input handling, and return how far it scrolled."""
+    session, before = page.context.new_cdp_session(page), page.evaluate("scrollY")
+    for step in range(9):
+        point = {"x": start[0] + right * step / 8, "y": start[1] + down * step / 8}
+        kind = "touchMove" if step else "touchStart"
+        session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [point]})
+    # A finger that rests before it lifts leaves the page still.
+    page.wait_for_timeout(120)
+    session.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    page.wait_for_timeout(150)
+    return abs(page.evaluate("scrollY") - before)
+
+
+def answer_on(page):
+    return (
+        page.input_value("#value"),
+        page.input_value("#slider"),
+        page.get_attribute("#slider", "class"),
+        page.is_checked("#unsure"),
+    )
+
+
+def test_scrolling_changes_no_answer_but_dragging_does(trial):
+    for give in (lambda: None, lambda: trial.fill("#value", "20"), lambda: trial.check("#unsure")):
+        give()
+        given = answer_on(trial)
+        for share, right, down in [(0.9, 0, -100), (0.5, 30, 100), (0.2, -40, -100)]:
+            assert swipe(trial, point_on(trial, "#slider", share), right, down) > 20
+            assert answer_on(trial) == given
+        for control in ("#slider", "#value"):
+            trial.focus(control)
+            trial.mouse.move(*point_on(trial, control, 0.3))
+            before = trial.evaluate("scrollY")
+            trial.mouse.wheel(0, 60)
+            trial.wait_for_function("before => scrollY > before", arg=before)
+            expect(trial.locator(control)).to_be_focused()
+            assert answer_on(trial) == given
+
+    start, end = point_on(trial, "#slider", 0.2), point_on(trial, "#slider", 0.8)
+    assert swipe(trial, start, end[0] - start[0], 10) == 0
+    assert answer_on(trial) == ("80", "80", "", False)
+    trial.mouse.click(*point_on(trial, "#slider", 0.3))
+    assert answer_on(trial) == ("30", "30", "", False)

@@ -3,6 +3,8 @@
 {
   const [slider, box, unsure] = ["slider", "value", "unsure"].map((id) => document.getElementById(id));
   const THUMB = 28; // pixels, as in survey.css
+  const SLOP = 10; // pixels that a tapping finger may slip
+  const GLIDE = 80; // milliseconds after its last movement for which the page counts as moving
 
   const show = () => {
     const set = box.value !== "";
@@ -16,15 +18,58 @@
     unsure.checked = false;
     show();
   };
-
-  slider.addEventListener("input", () => choose(slider.value));
-  // Pressing the hidden thumb fires no input event, and tapping it not even a click.
-  slider.addEventListener("pointerup", (event) => {
-    if (box.value !== "" || event.button) return;
+  const chooseAt = ({ clientX }) => {
     const { left, width } = slider.getBoundingClientRect();
-    const share = (event.clientX - left - THUMB / 2) / (width - THUMB);
+    const share = (clientX - left - THUMB / 2) / (width - THUMB);
     choose(Math.round(100 * Math.min(Math.max(share, 0), 1)));
+  };
+
+  // A browser moves a slider as soon as a finger lands on it, before it knows whether the finger
+  // has come to scroll. So under a finger its moves are undone, and only a tap or a sideways drag
+  // chooses. `finger` is null once it has lifted, so that keys and screen readers are heard.
+  let finger = null;
+  let scrolledAt = -Infinity;
+  addEventListener("scroll", (event) => (scrolledAt = event.timeStamp));
+  slider.addEventListener("input", () => (finger ? show() : choose(slider.value)));
+  slider.addEventListener("pointerdown", (event) => {
+    // A finger that lands on a moving page has come to stop it.
+    const gesture = event.timeStamp - scrolledAt < GLIDE ? "scroll" : "tap";
+    const before = [box.value, unsure.checked];
+    finger = event.pointerType === "mouse" ? null : { start: event, gesture, before };
   });
+  slider.addEventListener("pointermove", (event) => {
+    if (finger?.gesture === "tap") {
+      const across = Math.abs(event.clientX - finger.start.clientX);
+      const along = Math.abs(event.clientY - finger.start.clientY);
+      if (Math.hypot(across, along) > SLOP) finger.gesture = across > along ? "drag" : "scroll";
+    }
+    if (finger?.gesture === "drag") chooseAt(event);
+  });
+  slider.addEventListener("pointerup", (event) => {
+    // Pressing the hidden thumb with the mouse fires no input event.
+    if (finger ? finger.gesture !== "scroll" : box.value === "" && !event.button) chooseAt(event);
+    // A pen that goes on to hover must not go on dragging.
+    if (finger) finger.gesture = "done";
+  });
+  // The browser has taken the gesture over, to scroll or zoom.
+  slider.addEventListener("pointercancel", () => {
+    if (finger) [box.value, unsure.checked] = finger.before;
+    show();
+  });
+  for (const lifted of ["touchend", "touchcancel", "keydown"]) {
+    slider.addEventListener(lifted, (event) => {
+      if (!event.touches?.length) finger = null;
+    });
+  }
+  // Some browsers turn the wheel into steps of the control that has the focus.
+  for (const control of [slider, box]) {
+    const dodge = () => {
+      if (document.activeElement !== control) return;
+      control.blur();
+      setTimeout(() => control.focus({ preventScroll: true }));
+    };
+    control.addEventListener("wheel", dodge, { passive: false });
+  }
   slider.addEventListener("keydown", (event) => {
     if (/^[0-9]$/.test(event.key) && !(event.ctrlKey || event.metaKey || event.altKey)) {
       choose("");
