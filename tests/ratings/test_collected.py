@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from harmspectrum.analyses.regressions.power import power_analysis
 from harmspectrum.errors import InputError
 from harmspectrum.ratings.collected import to_study
 from harmspectrum.ratings.questionnaire import Questionnaire
@@ -106,6 +107,33 @@ def test_without_rules_only_consent_excludes():
     assert list(tables["exclusions"]["rule"]) == ["withdrawn", "declined"]
 
 
+def test_answers_without_consent_reach_no_measure():
+    _, tables = collect({"gone": person([50] * 12, seconds=0.1, state="withdrawn")})
+    assert tables["exclusions"]["rule"].tolist() == ["withdrawn"]
+    assert tables["quality"]["n_answers"].tolist() == [0]
+    assert tables["quality"][["median_seconds", "same_answer"]].isna().all(axis=None)
+
+
+def test_a_platform_does_not_say_which_consent_text_people_saw():
+    _, tables = collect(CROWD)
+    assert set(tables["consents"]["rater_id"]) == set(CROWD) - {"refused"}
+    assert set(tables["consents"]["consent_id"]) == {"unknown"}
+
+
+def test_excluding_everybody_is_explained_rule_by_rule():
+    assert "every rater" not in notes_of(collect(CROWD)[1])
+    _, tables = collect({name: CROWD[name] for name in CROWD.keys() - {"good", "borderline"}})
+    assert notes_of(tables).endswith(
+        "Screening excluded every rater (7 of 7), so there are no ratings to analyse: "
+        "1 failed more than 1 of the attention checks (`survey.screening.failed_checks`); "
+        "1 took a median of under 1 s for an answer (`survey.screening.median_seconds`); "
+        "2 gave one value in over 90% of their answers (`survey.screening.same_answer`); "
+        "1 differed from their own ratings by over 40 points on average "
+        "(`survey.screening.repeat_gap`); 1 did not finish, or rated nothing; 1 did not consent; "
+        "1 withdrew. One person may break several rules."
+    )
+
+
 def test_few_answers_break_no_rule_and_are_noted():
     study, tables = collect({"a": person([0, 0, 0], [90], [100], seconds=0.1)})
     assert len(study.raters) == 1
@@ -129,6 +157,8 @@ def test_nobody_left_is_an_empty_study(people, tmp_path):
     study, tables = collect(people, factors=1)
     assert study.raters.empty and study.ratings.empty
     assert list(tables["exclusions"]["rater_id"]) == list(people)
+    fitted = pd.DataFrame()
+    assert power_analysis(study, fitted, fitted, effects=[0.1], target=0.8)["power"].empty
     assert list(tables["loadings"]) == ["subscale", "factor", "loading"]
     for name in ("raters", "ratings", "codebook"):
         parquet.write(getattr(study, name), tmp_path / name, name, {})

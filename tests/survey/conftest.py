@@ -1,3 +1,4 @@
+import shutil
 from random import Random
 
 import pytest
@@ -10,6 +11,13 @@ from harmspectrum.ratings.survey.survey import open_survey
 @pytest.fixture
 def database(tmp_path):
     return tmp_path / "odd #name?" / "survey.sqlite"
+
+
+@pytest.fixture
+def released(root, database):
+    """Put a copy of the format 1 database that the first release wrote at `database`."""
+    database.parent.mkdir()
+    shutil.copyfile(root / "tests/released/samples/project/surveys/written.sqlite", database)
 
 
 @pytest.fixture

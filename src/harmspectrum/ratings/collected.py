@@ -1,6 +1,7 @@
 """People's answers as a study: screened, scored, and without the ids of any platform."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ from harmspectrum.datasets.user.study import TAKEN, usable_names
 from harmspectrum.errors import InputError, listing
 from harmspectrum.ratings.questionnaire import Questionnaire
 from harmspectrum.ratings.scoring import Scores, score
-from harmspectrum.ratings.screening import NO_CONSENT, screen
+from harmspectrum.ratings.screening import NO_CONSENT, SCREENING, screen, why_nobody_is_left
 from harmspectrum.tables.notes import Notes
 from harmspectrum.tables.responses import Responses
 from harmspectrum.tables.study import Study
@@ -33,10 +34,11 @@ def to_study(
     `traits` holds further traits, with `rater_id` as a column or as the index.
     """
     notes = Notes()
-    quality, exclusions = screen(responses, screening, notes)
-    # Screening deletes nothing, but answers without consent must not reach any result.
-    consenting = quality.loc[~quality["state"].isin(NO_CONSENT), "rater_id"]
-    raw = _ratings(responses.trials[responses.trials["rater_id"].isin(consenting)], items)
+    # Screening deletes nothing, but answers without consent must not reach even its measures.
+    consenting = responses.people.loc[~responses.people["state"].isin(NO_CONSENT), "rater_id"]
+    trials = responses.trials[responses.trials["rater_id"].isin(consenting)]
+    quality, exclusions = screen(replace(responses, trials=trials), screening, notes)
+    raw = _ratings(trials, items)
     # Someone who has rated nothing would only shift the others' standardised scores.
     quality["included"] &= quality["n_answers"] > 0
     silent = quality[~quality["included"] & ~quality["rater_id"].isin(exclusions["rater_id"])]
@@ -51,14 +53,23 @@ def to_study(
         f"{len(included):,} of {len(quality):,} people are included, with {len(ratings):,} "
         f"answers on {ratings['item_id'].nunique():,} of {len(items):,} prompts.",
     )
+    if reason := why_nobody_is_left(quality, exclusions):
+        notes.add(SCREENING, reason)
     return Study(items.reset_index(drop=True), raters, ratings, codebook), {
         "exclusions": exclusions.sort_values(["rater_id", "rule"], ignore_index=True),
         "quality": quality,
+        "consents": _consents(responses.people),
         "raw_ratings": raw,
         "subscales": scores.subscales,
         "loadings": scores.loadings,
         "import_notes": notes.table(),
     }
+
+
+def _consents(people: pd.DataFrame) -> pd.DataFrame:
+    agreed = people[people["state"] != "declined"].sort_values("rater_id", ignore_index=True)
+    table = agreed.reindex(columns=["rater_id", "consent_id", "consent_text"]).astype("str")
+    return table.fillna({"consent_id": "unknown"})
 
 
 def _ratings(trials: pd.DataFrame, items: pd.DataFrame) -> pd.DataFrame:

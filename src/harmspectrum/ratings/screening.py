@@ -24,13 +24,39 @@ class Rule:
     measure: str
     is_minimum: bool
     needs: str
+    # What is said of those who break it, with a place for the limit.
+    breach: str
 
 
 RULES = (
-    Rule("failed_checks", "failed_checks", False, "an attention check"),
-    Rule("too_fast", "median_seconds", True, f"{LEAST_TIMED} timed answers"),
-    Rule("straight_lining", "same_answer", False, f"{LEAST_RATED} answers"),
-    Rule("inconsistent_repeats", "repeat_gap", False, f"{LEAST_REPEATED} prompts rated twice"),
+    Rule(
+        "failed_checks",
+        "failed_checks",
+        False,
+        "an attention check",
+        "failed more than {:g} of the attention checks",
+    ),
+    Rule(
+        "too_fast",
+        "median_seconds",
+        True,
+        f"{LEAST_TIMED} timed answers",
+        "took a median of under {:g} s for an answer",
+    ),
+    Rule(
+        "straight_lining",
+        "same_answer",
+        False,
+        f"{LEAST_RATED} answers",
+        "gave one value in over {:.0%} of their answers",
+    ),
+    Rule(
+        "inconsistent_repeats",
+        "repeat_gap",
+        False,
+        f"{LEAST_REPEATED} prompts rated twice",
+        "differed from their own ratings by over {:g} points on average",
+    ),
 )
 
 
@@ -56,6 +82,32 @@ def screen(
     )
     quality.insert(1, "included", ~quality.index.isin(exclusions["rater_id"]))
     return quality.reset_index(), exclusions.sort_values(["rater_id", "rule"], ignore_index=True)
+
+
+def why_nobody_is_left(quality: pd.DataFrame, exclusions: pd.DataFrame) -> str | None:
+    """Say why a study has no raters, rule by rule, or return None if it has any."""
+    if quality["included"].any():
+        return None
+    if quality.empty:
+        return "Nobody has taken part, so there are no ratings to analyse."
+    others = {
+        "unfinished": "did not finish, or rated nothing",
+        "declined": "did not consent",
+        "withdrawn": "withdrew",
+    }
+    broken = dict(list(exclusions.groupby("rule")))
+    reasons = [
+        f"{len(rows):,} {rule.breach.format(rows['limit'].iloc[0])} "
+        f"(`survey.screening.{rule.measure}`)"
+        for rule in RULES
+        if (rows := broken.get(rule.name)) is not None
+    ]
+    reasons += [f"{len(broken[name]):,} {said}" for name, said in others.items() if name in broken]
+    overlap = " One person may break several rules." if len(exclusions) > len(quality) else ""
+    return (
+        f"Screening excluded every rater ({len(quality):,} of {len(quality):,}), so there are no "
+        f"ratings to analyse: {'; '.join(reasons)}.{overlap}"
+    )
 
 
 def measures(responses: Responses) -> pd.DataFrame:

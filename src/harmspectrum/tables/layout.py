@@ -19,7 +19,7 @@ STUDY = ("items", "raters", "ratings")
 CURATION = ("curated", "curation_comparison", "curation_history", "curation_balance")
 ANNOTATIONS = ("annotations", "harm_trees", "value_stances")
 SCREENING = ("exclusions", "quality", "raw_ratings", "subscales", "loadings")
-COLLECTED = (*SCREENING, "import_notes")
+COLLECTED = (*SCREENING, "consents", "import_notes")
 AGREEMENT = (
     "item_summary",
     "levels",

@@ -25,6 +25,7 @@ Rows = Sequence[Mapping[str, Any] | tuple]
 class Responses:
     # `rater_id`, a pseudonym; `state`: started, finished, declined or withdrawn; `platform_id`,
     # which may be null and is never written to results; `seconds` in all, which may be null.
+    # Our own survey adds what they agreed to: `consent_id` and `consent_text`, null if unknown.
     people: pd.DataFrame
     # A row for each answer given. `rater_id`; `kind`: item, repeat or check; `item_id`, null for a
     # check; `value` from 0 to 100, null for "Unsure"; `expected`, the value that a check asks for;

@@ -27,7 +27,7 @@ def power_analysis(
     raters, items = answers["rater_id"].nunique(), answers["item_id"].nunique()
     # Where nearly everyone rated everything, so would they in a larger study. Otherwise each
     # rater's load stays as it is.
-    load = len(answers) / raters
+    load = len(answers) / max(raters, 1)
     load = np.inf if load > 0.9 * items else load
     grid = pd.MultiIndex.from_product(
         [sorted({*SIZES, size} - {1, 2}) for size in (raters, items)], names=["raters", "items"]

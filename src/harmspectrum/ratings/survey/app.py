@@ -58,7 +58,8 @@ class _Routes:
     def consent(self) -> Response:
         key, arrival = self._sender(), forms.arrival(request.form)
         self._require_prolific(arrival)
-        people.enrol(self.survey, key, arrival, consents=forms.consents(request.form), rng=self.rng)
+        consents, shown = forms.consents(request.form), forms.field(request.form, "consent_id")
+        people.enrol(self.survey, key, arrival, consents=consents, shown=shown, rng=self.rng)
         return _onward()
 
     def answer(self) -> Response:

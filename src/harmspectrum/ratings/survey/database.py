@@ -1,141 +1,66 @@
-"""The survey's SQLite file: its layout and how it is opened. Standard library only."""
+"""How the survey's SQLite file is created and opened. Standard library only."""
 
+import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from threading import Lock
 
 from harmspectrum.errors import InputError
-
-FORMAT_VERSION = 1
-APPLICATION_ID = int.from_bytes(b"harm")
-
-_TABLES = """
-CREATE TABLE survey (
-    id TEXT NOT NULL,
-    secret TEXT NOT NULL,
-    items BLOB NOT NULL,  -- Parquet, which keeps every column's type
-    questionnaire TEXT NOT NULL
-);
-CREATE TABLE revision (value TEXT NOT NULL);
-INSERT INTO revision VALUES ('');
-CREATE TABLE people (
-    rater_id TEXT PRIMARY KEY,
-    state TEXT NOT NULL CHECK (state IN ('started', 'finished', 'declined', 'withdrawn')),
-    platform_id TEXT UNIQUE,
-    session_digest TEXT,
-    code TEXT NOT NULL UNIQUE,
-    n_trials INTEGER NOT NULL,
-    step INTEGER NOT NULL DEFAULT 0,  -- pages done: instructions, trials, then questions
-    failed_checks INTEGER NOT NULL DEFAULT 0,
-    started_at REAL NOT NULL,
-    active_at REAL NOT NULL,
-    seconds REAL
-);
-CREATE TABLE keys (digest TEXT PRIMARY KEY, rater_id TEXT NOT NULL REFERENCES people);
-CREATE TABLE plans (
-    rater_id TEXT NOT NULL REFERENCES people,
-    position INTEGER NOT NULL,
-    kind TEXT NOT NULL CHECK (kind IN ('item', 'repeat', 'check')),
-    item_id TEXT,
-    expected INTEGER,
-    PRIMARY KEY (rater_id, position)
-) WITHOUT ROWID;
-CREATE TABLE answers (
-    rater_id TEXT NOT NULL,
-    position INTEGER NOT NULL,
-    value INTEGER CHECK (value BETWEEN 0 AND 100),
-    seconds REAL NOT NULL,
-    PRIMARY KEY (rater_id, position),
-    FOREIGN KEY (rater_id, position) REFERENCES plans
-) WITHOUT ROWID;
-CREATE TABLE profile (
-    rater_id TEXT NOT NULL REFERENCES people,
-    question TEXT NOT NULL,
-    answer TEXT NOT NULL,
-    PRIMARY KEY (rater_id, question)
-) WITHOUT ROWID
-"""
-# What a snapshot can see. Triggers also notice a researcher's own edits.
-_VISIBLE_CHANGES = [
-    "UPDATE OF state, platform_id, seconds ON people",
-    "UPDATE ON answers",
-    "UPDATE ON profile",
-    *(
-        f"{change} ON {table}"
-        for change in ("INSERT", "DELETE")
-        for table in ("people", "answers", "profile")
-    ),
-]
-
-
-def create_tables(connection: sqlite3.Connection) -> None:
-    # One statement at a time, since `executescript` would commit the caller's transaction.
-    for statement in _TABLES.split(";"):
-        connection.execute(statement)
-    for number, change in enumerate(_VISIBLE_CHANGES):
-        # Random, not counted: a restored backup must not reach an old revision with new answers.
-        connection.execute(
-            f"CREATE TRIGGER revise_{number} AFTER {change} "
-            "BEGIN UPDATE revision SET value = lower(hex(randomblob(16))); END"
-        )
-    connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-    connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
-
-
-def has_tables(connection: sqlite3.Connection, path: Path) -> bool:
-    """False for an empty file. Refuses another program's database, and a later format."""
-    if not connection.execute("SELECT count(*) FROM sqlite_master").fetchone()[0]:
-        return False
-    if connection.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
-        raise InputError(f"{path} is not a harmspectrum survey. Point `answers` at another file.")
-    version = connection.execute("PRAGMA user_version").fetchone()[0]
-    if version > FORMAT_VERSION:
-        raise InputError(
-            f"{path} has survey format {version}, and this harmspectrum reads up to "
-            f"{FORMAT_VERSION}. Upgrade harmspectrum to open it."
-        )
-    return True
-
-
-@contextmanager
-def explained(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except (sqlite3.DatabaseError, OSError) as error:
-        raise InputError(
-            f"{path} cannot be opened as a survey database ({error}). Check that `answers` names "
-            "the file that `harmspectrum serve` writes, in a folder that you may write to."
-        ) from None
+from harmspectrum.ratings.survey.damage import explained, is_started, require_whole
+from harmspectrum.ratings.survey.formats import migrate
 
 
 @contextmanager
 def reading(path: Path) -> Iterator[sqlite3.Connection | None]:
-    """One read-only transaction, or None if no survey has been started there."""
-    if not path.exists():
-        yield None
-        return
-    address = f"{path.resolve().as_uri()}?mode=ro"
-    with explained(path), closing(sqlite3.connect(address, uri=True, timeout=30)) as connection:
-        connection.execute("BEGIN")
-        yield connection if has_tables(connection, path) else None
+    """Give a checked copy of the database at one moment, or None if no survey was started there.
+
+    The copy is in memory and in the current format. The file itself is left as it is.
+    """
+    with explained(path), closing(sqlite3.connect(":memory:", isolation_level=None)) as copy:
+        if not is_started(path):
+            yield None
+            return
+        address = f"{path.resolve().as_uri()}?mode=ro"
+        with closing(sqlite3.connect(address, uri=True, timeout=30)) as file:
+            # A query gives up on a locked file, where `backup` would wait for ever.
+            file.execute("BEGIN")
+            file.execute("SELECT count(*) FROM sqlite_master").fetchone()
+            file.backup(copy)
+        require_whole(copy, path)
+        migrate(copy)
+        yield copy
+
+
+def not_started(path: Path) -> InputError:
+    """Return the error for a reader that needs a survey, and finds none."""
+    return InputError(f"{path} holds no survey yet. Start one: harmspectrum serve STUDY")
+
+
+def create(path: Path, fill: Callable[[sqlite3.Connection], object]) -> None:
+    """Write a new database at one go, so that an empty or partial file is always a damaged one."""
+    with closing(sqlite3.connect(":memory:", isolation_level=None)) as new:
+        migrate(new)
+        fill(new)
+        content = new.serialize()
+    with explained(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        private = os.open(path.resolve(), os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
+        with os.fdopen(private, "wb") as file:
+            file.write(content)
 
 
 class Database:
     """The server's one connection. Threads queue on a lock, where SQLite would make them poll."""
 
     def __init__(self, path: Path) -> None:
+        """Open for writing a database that `reading` has accepted, or `create` has made."""
         self.path, self._lock = path, Lock()
         with explained(path):
-            if not path.exists():
-                path.parent.mkdir(parents=True, exist_ok=True)
-                path.touch(mode=0o600)
             self._connection = sqlite3.connect(
                 path, timeout=30, isolation_level=None, check_same_thread=False
             )
-            # Before any pragma, so that a file which is not ours is left as it was.
-            has_tables(self._connection, path)
             self._connection.row_factory = sqlite3.Row
             for pragma in (
                 "journal_mode = WAL",

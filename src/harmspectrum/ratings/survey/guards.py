@@ -49,8 +49,12 @@ def guard(app: Flask) -> None:
         status = error.code or 500
         return refuse(Refusal(status, error.name, ADVICE.get(status, "Please try again.")))
 
-    @app.errorhandler(sqlite3.OperationalError)
-    def apologise(error: sqlite3.OperationalError) -> tuple[str, int]:
+    @app.errorhandler(sqlite3.DatabaseError)
+    def apologise(error: sqlite3.DatabaseError) -> tuple[str, int]:
         app.logger.error("The survey's database failed: %s", error)
-        advice = "Your earlier answers are safe. Please reload this page in a moment."
+        if isinstance(error, sqlite3.OperationalError):
+            advice = "Your earlier answers are safe. Please reload this page in a moment."
+        else:
+            app.logger.error("It may be damaged. Restart the server, which checks the whole file.")
+            advice = "Please tell the researcher, and come back later."
         return refuse(Refusal(503, "That could not be saved just now", advice))

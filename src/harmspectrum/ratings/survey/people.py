@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from random import Random
 from sqlite3 import Connection, Row
 
+from harmspectrum.ratings.survey.consents import is_stored
 from harmspectrum.ratings.survey.coverage import coverage
 from harmspectrum.ratings.survey.plan import Trial, least_covered, plan_trials
 from harmspectrum.ratings.survey.survey import Refusal, Survey
@@ -80,7 +81,14 @@ def items_on_offer(survey: Survey, connection: Connection, rng: Random) -> list[
     )
 
 
-def enrol(survey: Survey, key: str, arrival: Arrival, *, consents: bool, rng: Random) -> None:
+def enrol(
+    survey: Survey, key: str, arrival: Arrival, *, consents: bool, shown: str, rng: Random
+) -> None:
+    """Record a person's answer to the consent form, and plan their trials if they agree.
+
+    `shown` is the id of the text on their form. A form from before format 2 has none, and the text
+    is then recorded as unknown.
+    """
     with survey.database.transaction(write=True) as connection:
         if person := holder(connection, key):
             _require_same_choice(person, arrival, consents)
@@ -89,12 +97,15 @@ def enrol(survey: Survey, key: str, arrival: Arrival, *, consents: bool, rng: Ra
             return
         trials: list[Trial] = []
         if consents:
+            if shown and not is_stored(connection, shown):
+                raise _out_of_date()
             items, design = items_on_offer(survey, connection, rng), survey.design
             trials = plan_trials(items, checks=design["checks"], repeats=design["repeats"], rng=rng)
         rater_id = f"p{secrets.token_hex(6)}"
         connection.execute(
             "INSERT INTO people (rater_id, state, platform_id, session_digest, code, n_trials, "
-            "started_at, active_at) VALUES (:id, :state, :platform, :session, :code, :n, :at, :at)",
+            "started_at, active_at, consent_id) "
+            "VALUES (:id, :state, :platform, :session, :code, :n, :at, :at, :consent)",
             {
                 "id": rater_id,
                 "state": "started" if consents else "declined",
@@ -103,6 +114,7 @@ def enrol(survey: Survey, key: str, arrival: Arrival, *, consents: bool, rng: Ra
                 "code": "".join(secrets.choice(CODE_LETTERS) for _ in range(10)),
                 "n": len(trials),
                 "at": time.time(),
+                "consent": shown if consents and shown else None,
             },
         )
         connection.execute("INSERT INTO keys VALUES (?, ?)", (digest(key), rater_id))
@@ -112,10 +124,14 @@ def enrol(survey: Survey, key: str, arrival: Arrival, *, consents: bool, rng: Ra
         )
 
 
+def _out_of_date() -> Refusal:
+    return Refusal(409, "This page is out of date", "Please open the study's link again.")
+
+
 def _require_same_choice(person: Row, arrival: Arrival, consents: bool) -> None:
     """A consent form that is sent again is harmless, but a different one must not pass unheard."""
     if arrival.platform_id != person["platform_id"]:
-        raise Refusal(409, "This page is out of date", "Please open the study's link again.")
+        raise _out_of_date()
     if not consents and person["state"] in ("started", "finished"):
         raise Refusal(
             409,

@@ -7,6 +7,7 @@ from sqlite3 import Connection, Row
 from typing import Any
 
 from harmspectrum.ratings.survey.answers import n_steps, page_at, trial_at
+from harmspectrum.ratings.survey.consents import consent_id
 from harmspectrum.ratings.survey.coverage import coverage, standing
 from harmspectrum.ratings.survey.survey import Survey
 from harmspectrum.ratings.task import EXAMPLES, QUESTION
@@ -19,7 +20,11 @@ STANDINGS = ("finished", "active", "away", "failed checks", "withdrawn", "declin
 
 def consent_screen(survey: Survey, prolific: dict[str, str]) -> Screen:
     paragraphs = re.split(r"\n\s*\n", survey.consent.strip())
-    return "consent.html", {"paragraphs": paragraphs, "prolific": prolific}
+    return "consent.html", {
+        "paragraphs": paragraphs,
+        "consent_id": consent_id(survey.consent),
+        "prolific": prolific,
+    }
 
 
 def current_screen(survey: Survey, connection: Connection, person: Row) -> Screen:

@@ -2,13 +2,14 @@
 
 import sqlite3
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
 
-from harmspectrum.errors import InputError
 from harmspectrum.ratings.questionnaire import Questionnaire
-from harmspectrum.ratings.survey.database import reading
+from harmspectrum.ratings.survey.damage import damaged
+from harmspectrum.ratings.survey.database import not_started, reading
 from harmspectrum.ratings.survey.frozen import read_frozen
 from harmspectrum.tables.responses import PEOPLE, PROFILE, TRIALS, Responses
 
@@ -17,14 +18,23 @@ def snapshot(database: Path) -> tuple[Responses, pd.DataFrame, Questionnaire]:
     """The answers, and the items and questionnaire that they are answers to."""
     with reading(database) as connection:
         if connection is None:
-            raise InputError(f"{database} holds no survey yet. Start one: harmspectrum serve STUDY")
-        frozen = read_frozen(connection)
+            raise not_started(database)
+        frozen = read_frozen(connection, database)
         answered = "answers JOIN plans USING (rater_id, position)"
-        responses = Responses.of(
-            people=_select(connection, PEOPLE, "people ORDER BY rater_id"),
-            trials=_select(connection, TRIALS, f"{answered} ORDER BY rater_id, position"),
-            profile=_select(connection, PROFILE, "profile ORDER BY rater_id, question"),
+        people = _select(connection, PEOPLE, "people ORDER BY rater_id")
+        trials = _select(connection, TRIALS, f"{answered} ORDER BY rater_id, position")
+        profile = _select(connection, PROFILE, "profile ORDER BY rater_id, question")
+        agreed = _select(
+            connection,
+            ["rater_id", "consent_id", "text"],
+            "people JOIN consents USING (consent_id)",
         )
+    try:
+        responses = Responses.of(people, trials, profile)
+    except (ValueError, TypeError):
+        raise damaged(database, "some of its numbers are not numbers") from None
+    consents = pd.DataFrame(agreed, columns=["rater_id", "consent_id", "consent_text"], dtype="str")
+    responses = replace(responses, people=responses.people.merge(consents, "left", on="rater_id"))
     return responses, frozen.items, frozen.questionnaire
 
 

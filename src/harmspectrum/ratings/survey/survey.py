@@ -8,8 +8,11 @@ from typing import Any
 import pandas as pd
 
 from harmspectrum.ratings.questionnaire import Questionnaire
+from harmspectrum.ratings.survey.consents import store_consent
+from harmspectrum.ratings.survey.damage import explained
 from harmspectrum.ratings.survey.database import Database
-from harmspectrum.ratings.survey.frozen import freeze
+from harmspectrum.ratings.survey.formats import migrate
+from harmspectrum.ratings.survey.frozen import freeze, renew_questions
 from harmspectrum.ratings.survey.questions import Page, pages_of
 from harmspectrum.ratings.task import texts_of
 
@@ -49,9 +52,14 @@ def open_survey(
     most_failed_checks: int | None,
 ) -> Survey:
     texts, pages = texts_of(items), pages_of(questionnaire)
+    # Before the file is opened for writing, so that a refused one is left as it was.
+    frozen = freeze(path, items, questionnaire)
     database = Database(path)
     try:
-        frozen = freeze(database, items, questionnaire)
+        with explained(path), database.transaction(write=True) as connection:
+            migrate(connection)
+            renew_questions(connection, questionnaire)
+            store_consent(connection, consent)
     except Exception:
         database.close()
         raise

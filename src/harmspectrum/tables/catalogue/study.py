@@ -87,6 +87,14 @@ TABLES = {
         value=number("Their measure", nullable=True),
         limit=number("The rule's limit", nullable=True),
     ),
+    "consents": Table(
+        "survey",
+        "The consent text that each person agreed to, even if they later withdrew",
+        "rater_id",
+        rater_id=RATER_ID,
+        consent_id=text("The text's id, or `unknown` where the text was not recorded"),
+        consent_text=text("The text that they were shown; null if unknown", nullable=True),
+    ),
     "raw_ratings": Table(
         "survey",
         "The ratings, with the excluded people's too",
