@@ -11,7 +11,10 @@ import sys
 import pytest
 import requests
 import yaml
+from survey.participants import Participant, prompts, settings
 
+from harmspectrum.ratings.survey.app import create_app
+from harmspectrum.ratings.survey.survey import open_survey
 from harmspectrum.tables import layout, parquet
 
 
@@ -73,7 +76,9 @@ def test_with_no_answers_it_says_how_to_collect_them(project):
 def test_answers_become_a_study_and_new_ones_rerun_it(project, address):
     levels = dict(table(project, "curated", "workplace")[["text", "harm_level"]].to_numpy())
     take_part(address, levels, seed=0, attentive=False)
-    project.run("results/workplace-people/analysis/robustness.parquet")
+    output = project.run("results/workplace-people/analysis/robustness.parquet")
+    assert "excluded every rater (1 of 1)" in output.splitlines()[-1]
+    assert "1 failed more than 1 of the attention checks" in output.splitlines()[-1]
     assert table(project, "ratings").empty
     for seed in range(1, 5):
         take_part(address, levels, seed)
@@ -127,3 +132,22 @@ def test_a_label_studio_export_comes_back_as_ratings(project):
     project.run("collect")
     given = {task["data"]["item_id"]: number / 100 for number, task in enumerate(tasks)}
     assert table(project, "ratings").set_index("item_id")["rating"].to_dict() == given
+
+
+def test_the_only_participants_withdrawal_reaches_the_results(checkout):
+    project = checkout(studies={"pluriharms": {"enabled": False}})
+    survey = open_survey(project.folder / "surveys/starter.sqlite", prompts(4), **settings())
+    person = Participant(create_app(survey, random.Random(0))).begin().finish()
+    target = "results/starter-people/ratings.parquet"
+    project.run(target)
+    assert len(table(project, "ratings", "starter-people")) == 4
+    # This stands for what an earlier run made, and the next one does not ask for.
+    (report := project.results / "report.html").touch()
+
+    person.withdraw()
+    survey.database.close()
+    assert "1 withdrew" in project.run(target).splitlines()[-1]
+    assert table(project, "raw_ratings", "starter-people").empty
+    assert not report.exists()
+    recorded = json.loads((project.results / "manifest.json").read_text())["files"]
+    assert recorded["starter-people/ratings.parquet"]["rows"] == 0

@@ -7,7 +7,7 @@ from harmspectrum.datasets import outside
 from harmspectrum.datasets.outside import EMBEDDER, PLURIHARMS, Source
 from harmspectrum.pipeline.paths import downloads
 from harmspectrum.pipeline.plan import Plan
-from harmspectrum.pipeline.surveys import how_to_collect, state_of
+from harmspectrum.pipeline.surveys import how_to_collect
 
 
 class Availability:
@@ -33,7 +33,7 @@ class Availability:
 
     def answered(self, study: str) -> bool:
         name, survey = self.plan.studies[study].prompts_of, self.plan.studies[study].survey
-        if not (answered := state_of(name, survey) is not None):
+        if not (answered := self.plan.survey_state(name) is not None):
             self.left_out[f"The study {study!r}"] = how_to_collect(name, survey)
         return answered
 

@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Callable
+from functools import cache
 from operator import attrgetter
 from pathlib import Path
 from typing import Any
@@ -35,6 +36,8 @@ class Plan:
                 self.studies[name + PEOPLE] = SurveyedStudy(prompts_of=name, **shared)
         # A rule that asks models has this as a parameter, so each run with retry_failed reruns it.
         self.retry = time.time() if config.retry_failed else None
+        # Asked once for each study, since every asking checks the whole database.
+        self.survey_state = cache(lambda name: state_of(name, self.studies[name].survey))
 
     # Which studies a rule serves
 
@@ -149,7 +152,7 @@ class Plan:
         survey = study.survey
         return {
             "platform": survey.platform,
-            "revision": state_of(study.prompts_of, survey),
+            "revision": self.survey_state(study.prompts_of),
             "screening": survey.screening.model_dump(),
             "factors": survey.factors.count,
         }

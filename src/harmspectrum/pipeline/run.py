@@ -7,6 +7,7 @@ import shlex
 import sys
 import time
 from collections.abc import Mapping
+from contextlib import chdir
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,9 @@ from harmspectrum.pipeline.manifest import write_manifest
 from harmspectrum.pipeline.paths import LEDGER, LOGS, REPORT, RESULTS
 from harmspectrum.pipeline.plan import Plan
 from harmspectrum.pipeline.preflight import check_seeds
+from harmspectrum.pipeline.surveys import why_no_raters
 from harmspectrum.pipeline.targets import Targets
+from harmspectrum.pipeline.withdrawals import remove_withdrawn
 
 
 class Run:
@@ -37,13 +40,12 @@ class Run:
         self._lock = FileLock(Path(".snakemake") / "harmspectrum.lock")
         self.started = time.time()
         self._failed, self._workflow = False, workflow
+        self._withdrawals: list[str] = []
         # Snakemake has no hook for a run with nothing to do, and logs more after its hooks.
         atexit.register(self._say_last_lines)
 
     def start(self) -> None:
-        try:
-            self._lock.acquire(timeout=0)
-        except Timeout:
+        if not self._claim_results():
             self.started, self._failed = float("inf"), True
             sys.exit(f"Another run is at work in {self._folder}. Wait for it to end, or stop it.")
         try:
@@ -52,6 +54,15 @@ class Run:
             self._failed = True
             sys.exit(str(error))
         LEDGER.unlink(missing_ok=True)
+
+    def _claim_results(self) -> bool:
+        """Take the lock and remove withdrawn answers, or return False if another run has it."""
+        try:
+            self._lock.acquire(timeout=0)
+        except Timeout:
+            return False
+        self._withdrawals = remove_withdrawn(self.plan.config)
+        return True
 
     def finish(self) -> None:
         write_manifest(RESULTS)
@@ -65,10 +76,23 @@ class Run:
     def _say_last_lines(self) -> None:
         if self._workflow.execution_settings is None:  # as for --report and --rulegraph
             return
+        of_surveys = self._close_surveys()
         lines = self._errors() if self._failed else self._places() + self._results()
         lines += [f"{what} was left out: {why}" for what, why in self.targets.left_out.items()]
-        if lines:
+        if lines := lines + of_surveys:
             print("", *lines, sep="\n", file=sys.stderr)
+
+    def _close_surveys(self) -> list[str]:
+        """Return the lines on withdrawals, and on each survey of this run that has no raters."""
+        workflow = self._workflow
+        if workflow.dryrun or not workflow.is_main_process or workflow.dag is None:
+            return []
+        with chdir(self._folder):
+            # A run with nothing to do has not called `start`.
+            if not (self._lock.is_locked or self._claim_results()):
+                return []
+            read = [job.wildcards.study for job in workflow.dag.jobs if job.name == "read_answers"]
+            return [*self._withdrawals, *filter(None, map(why_no_raters, sorted(read)))]
 
     def _shown(self, path: Path) -> Path:
         path = self._folder / path

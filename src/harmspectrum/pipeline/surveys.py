@@ -32,6 +32,19 @@ def state_of(study: str, survey: Survey) -> str | None:
         raise SystemExit(str(error)) from None
 
 
+def why_no_raters(study: str) -> str | None:
+    """Say why a study of people has no raters, or return None if it has some, or no results."""
+    # Imported here, since Snakemake imports this module at its start.
+    from harmspectrum.ratings.screening import why_nobody_is_left
+    from harmspectrum.tables import parquet
+
+    quality, exclusions = map(Path, tables("quality", "exclusions", study=study).values())
+    if not (quality.exists() and exclusions.exists()):
+        return None
+    reason = why_nobody_is_left(parquet.read(quality), parquet.read(exclusions))
+    return reason and f"The study {study!r} is empty. {reason} See {exclusions}."
+
+
 def how_to_collect(study: str, survey: Survey) -> str:
     if survey.platform == "harmspectrum":
         return (
