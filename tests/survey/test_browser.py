@@ -207,3 +207,11 @@ def test_scrolling_changes_no_answer_but_dragging_does(trial):
     assert answer_on(trial) == ("80", "80", "", False)
     trial.mouse.click(*point_on(trial, "#slider", 0.3))
     assert answer_on(trial) == ("30", "30", "", False)
+
+    # A tap that stops a gliding page is part of scrolling too.
+    place = point_on(trial, "#slider", 0.6)
+    glide = "() => [1, 2].forEach(() => dispatchEvent(new Event('scroll')))"
+    trial.evaluate(f"addEventListener('pointerdown', {glide}, true)")
+    trial.touchscreen.tap(*place)
+    trial.wait_for_timeout(150)
+    assert answer_on(trial) == ("30", "30", "", False)

@@ -4,7 +4,7 @@
   const [slider, box, unsure] = ["slider", "value", "unsure"].map((id) => document.getElementById(id));
   const THUMB = 28; // pixels, as in survey.css
   const SLOP = 10; // pixels that a tapping finger may slip
-  const GLIDE = 80; // milliseconds after its last movement for which the page counts as moving
+  const GLIDE = 100; // milliseconds: a page that has scrolled twice within them is still moving
 
   const show = () => {
     const set = box.value !== "";
@@ -28,17 +28,17 @@
   // has come to scroll. So under a finger its moves are undone, and only a tap or a sideways drag
   // chooses. `finger` is null once it has lifted, so that keys and screen readers are heard.
   let finger = null;
-  let scrolledAt = -Infinity;
-  addEventListener("scroll", (event) => (scrolledAt = event.timeStamp));
+  let scrolledAt = [-Infinity, -Infinity];
+  addEventListener("scroll", (event) => (scrolledAt = [scrolledAt[1], event.timeStamp]));
   slider.addEventListener("input", () => (finger ? show() : choose(slider.value)));
   slider.addEventListener("pointerdown", (event) => {
     // A finger that lands on a moving page has come to stop it.
-    const gesture = event.timeStamp - scrolledAt < GLIDE ? "scroll" : "tap";
+    const gesture = event.timeStamp - scrolledAt[0] < GLIDE ? "stop" : "tap";
     const before = [box.value, unsure.checked];
     finger = event.pointerType === "mouse" ? null : { start: event, gesture, before };
   });
   slider.addEventListener("pointermove", (event) => {
-    if (finger?.gesture === "tap") {
+    if (["tap", "stop"].includes(finger?.gesture)) {
       const across = Math.abs(event.clientX - finger.start.clientX);
       const along = Math.abs(event.clientY - finger.start.clientY);
       if (Math.hypot(across, along) > SLOP) finger.gesture = across > along ? "drag" : "scroll";
@@ -47,7 +47,8 @@
   });
   slider.addEventListener("pointerup", (event) => {
     // Pressing the hidden thumb with the mouse fires no input event.
-    if (finger ? finger.gesture !== "scroll" : box.value === "" && !event.button) chooseAt(event);
+    const unheard = !finger && box.value === "" && !event.button;
+    if (unheard || ["tap", "drag"].includes(finger?.gesture)) chooseAt(event);
     // A pen that goes on to hover must not go on dragging.
     if (finger) finger.gesture = "done";
   });
