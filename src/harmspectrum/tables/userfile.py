@@ -1,9 +1,10 @@
 """The one reader of users' tables: every cell as text, under the row number that they see."""
 
 import gzip
+import logging
 import re
 import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import chain
 from pathlib import Path
 from xml.etree.ElementTree import ParseError
@@ -15,7 +16,7 @@ from python_calamine import CalamineError
 
 from harmspectrum.errors import InputError
 from harmspectrum.tables.cells import numbers
-from harmspectrum.tables.formats import limits
+from harmspectrum.tables.formats import limits, qualtrics
 from harmspectrum.tables.formats.delimited import read_delimited
 from harmspectrum.tables.formats.encodings import open_text
 from harmspectrum.tables.formats.json_lines import read_json_lines
@@ -24,6 +25,8 @@ from harmspectrum.tables.formats.workbook import read_workbook
 from harmspectrum.tables.names import PADDING, Required, alternatives, find_columns
 
 __all__ = ["UNNAMED", "first_of", "numbers", "read_table", "require_filled"]
+
+log = logging.getLogger(__name__)
 
 UNNAMED = "unnamed column"
 DAMAGE = (
@@ -39,26 +42,37 @@ DAMAGE = (
 )
 
 
-def read_table(path: Path, required: Required, optional: Sequence[str] = ()) -> pd.DataFrame:
+def read_table(
+    path: Path,
+    required: Required,
+    optional: Sequence[str] = (),
+    *,
+    add_note: Callable[[str], None] = log.warning,
+    may_be_empty: bool = False,
+) -> pd.DataFrame:
     """A CSV, TSV, Excel, JSON Lines or Parquet file, gzipped or not, of up to 500 MB.
 
     Every column is kept, and those asked for take the spelling asked for. A cell is stripped text,
     or missing when empty; `numbers` converts a column. The index is the row that a spreadsheet
-    shows, the line in JSON Lines, and the record, from 1, in Parquet. Only empty rows and a title
-    above the header are left out.
+    shows, the line in JSON Lines, and the record, from 1, in Parquet. Only empty rows, a title
+    above the header and Qualtrics' extra header rows are left out; `add_note` is told of the last.
     """
     try:
         cells, first_row, separator = _parse(_load(path), required, path)
     except DAMAGE as error:
         raise InputError(f"{path} is damaged ({error}). Save or download it again.") from error
     table = _without_blanks(cells, first_row)
-    if table.empty:
+    asked = [*optional, *chain(*alternatives(required))]
+    table = table.rename(columns=find_columns(table.columns, asked))
+    if not table.empty and (extra := qualtrics.count_extra_headers(table, path)):
+        rows = " and ".join(f"row {number}" for number in table.index[:extra])
+        add_note(f"Skipped in {path.name} as the extra header of a Qualtrics export: {rows}.")
+        table = table.rename(columns=qualtrics.own_column_names(table, asked)).iloc[extra:]
+    if not table.empty:
+        _check_single_header(table, path)
+        _check_last_row(table, path)
+    elif not may_be_empty:
         raise InputError(f"{path} has column names but no rows. Add the data below them.")
-    table = table.rename(
-        columns=find_columns(table.columns, chain(optional, *alternatives(required)))
-    )
-    _check_single_header(table, path)
-    _check_last_row(table, path)
     # Columns inherit this, which tells `numbers` whether 1.234 is in doubt.
     table.attrs["separator"] = separator
     return table

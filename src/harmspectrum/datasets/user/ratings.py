@@ -9,6 +9,7 @@ import pandas as pd
 from harmspectrum.datasets.user.options import Options, option
 from harmspectrum.datasets.user.words import NOT_A_NUMBER, among, looks_numeric, plain, plain_cells
 from harmspectrum.errors import InputError, listing
+from harmspectrum.tables.formats import qualtrics
 from harmspectrum.tables.notes import Notes
 from harmspectrum.tables.userfile import UNNAMED, first_of, numbers, require_filled
 
@@ -20,7 +21,7 @@ def read_ratings(table: pd.DataFrame, path: Path, options: Options, notes: Notes
     """Indexed by the row of the file that each rating came from."""
     for name in filter(None, (options.rater, options.item)):
         require_filled(table[name], path)
-    cells = _unstacked(table, path, options) if options.wide else _long(table, options)
+    cells = _unstacked(table, path, options, notes) if options.wide else _long(table, options)
     cells.attrs = table.attrs
     cells["answer"] = cells["answer"].mask(_is_blank(cells["answer"], options))
     cells = _without_empty(cells, options, notes)
@@ -59,7 +60,7 @@ def _long(table: pd.DataFrame, options: Options) -> pd.DataFrame:
     )
 
 
-def _unstacked(table: pd.DataFrame, path: Path, options: Options) -> pd.DataFrame:
+def _unstacked(table: pd.DataFrame, path: Path, options: Options, notes: Notes) -> pd.DataFrame:
     """A wide table has a row for each rater and a column for each item, or the reverse."""
     key = options.rater or options.item
     down, across = ("rater_id", "item_id") if options.rater else ("item_id", "rater_id")
@@ -68,6 +69,8 @@ def _unstacked(table: pd.DataFrame, path: Path, options: Options) -> pd.DataFram
     positions = _matching(free, options.position, path) if options.position else {}
     free = [name for name in free if name not in positions.values()]
     answers = _matching(free, options.rating or "*", path)
+    if qualtrics.is_export(table):
+        answers = _without_bookkeeping(answers, notes)
     for name, column in answers.items():
         if SUMMARY.fullmatch(name):
             raise InputError(
@@ -100,6 +103,19 @@ def _matching(columns: list[str], pattern: str, path: Path) -> dict[str, str]:
             f"{path}: no column fits {pattern!r}. The other columns are {listing(columns)}."
         )
     return matches
+
+
+def _without_bookkeeping(columns: dict[str, str], notes: Notes) -> dict[str, str]:
+    """Drop those of Qualtrics' own columns that a pattern caught, unless it caught no others."""
+    spare = [name for name in columns.values() if qualtrics.BOOKKEEPING.fullmatch(name)]
+    if len(spare) in (0, len(columns)):
+        return columns
+    notes.add(
+        IMPORT,
+        f"Columns that Qualtrics adds to a question or a survey, not read as ratings: "
+        f"{listing(spare, 5)}. Rename any that does hold ratings.",
+    )
+    return {item: name for item, name in columns.items() if name not in spare}
 
 
 def _is_blank(answers: pd.Series, options: Options) -> pd.Series:

@@ -1,12 +1,14 @@
 """A user's own files as a study."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
 
 from harmspectrum.datasets.user.attributes import read_attributes
 from harmspectrum.datasets.user.options import Options, option
+from harmspectrum.datasets.user.qualtrics import only_responses
 from harmspectrum.datasets.user.ratings import IMPORT, read_ratings
 from harmspectrum.datasets.user.words import NOT_A_NUMBER, among
 from harmspectrum.errors import InputError, listing
@@ -32,7 +34,7 @@ def import_study(
         *([] if options.wide else [options.rating, options.position]),
     ]
     needed += [*([] if raters_file else options.traits), *([] if items_file else of_items)]
-    table = read_table(ratings_file, list(dict.fromkeys(filter(None, needed))))
+    table = _read(ratings_file, list(dict.fromkeys(filter(None, needed))), notes)
     ratings = read_ratings(table, ratings_file, options, notes)
 
     def described(
@@ -81,6 +83,13 @@ def import_study(
     return study, notes.table()
 
 
+def _read(path: Path, names: Sequence[str], notes: Notes) -> pd.DataFrame:
+    table = read_table(path, names, add_note=partial(notes.add, IMPORT))
+    if (responses := only_responses(table, names, notes)).empty:
+        raise InputError(f"{path} holds only previews and spam. Export it once people answer.")
+    return responses
+
+
 def _own_file(
     path: Path,
     unit: str,
@@ -92,7 +101,7 @@ def _own_file(
     notes: Notes,
 ) -> pd.DataFrame:
     """Unless the user names the traits or features, every further column is one."""
-    table = read_table(path, [key, *names])
+    table = _read(path, [key, *names], notes)
     require_filled(table[key], path)
     if not all_named:
         names = [name for name in table if name != key and not name.startswith(UNNAMED)]

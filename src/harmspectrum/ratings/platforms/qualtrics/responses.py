@@ -20,15 +20,9 @@ from harmspectrum.ratings.platforms.qualtrics.questions import (
     profile_questions,
     prompt_questions,
 )
-from harmspectrum.ratings.platforms.qualtrics.rows import (
-    DURATION,
-    FINISHED,
-    PERSON,
-    QUALTRICS,
-    RESPONSE,
-    read_rows,
-)
+from harmspectrum.ratings.platforms.qualtrics.rows import FINISHED, PERSON, QUALTRICS, read_rows
 from harmspectrum.ratings.questionnaire import Questionnaire
+from harmspectrum.tables.formats.qualtrics import DURATION, RESPONSE
 from harmspectrum.tables.names import find_columns
 from harmspectrum.tables.notes import Notes
 from harmspectrum.tables.responses import Responses
