@@ -23,6 +23,7 @@ from harmspectrum.config.studies import TableStudy
 @setting("raters_file", type=FILE)
 @setting("items_file", type=FILE)
 @setting("categorical", "A,B", **LIST)
+@setting("decimal_comma", "A,B", **LIST)
 @setting("text", "COL")
 @setting("response", "COL")
 @setting("level", "COL")

@@ -29,6 +29,7 @@ def method(name: str) -> Any:
 @column("answer")
 @setting("repeats", of=ScoreTable, is_flag=True)
 @setting("missing", "A,B", ScoreTable, **LIST)
+@setting("decimal_comma", "COL", ScoreTable, **LIST)
 @method("level")
 @method("temperature")
 @method("floor")

@@ -30,6 +30,8 @@ class ScoreTable(Section):
     """Repeated rows are repeated answers, in the same order for each judge and dimension."""
     missing: Words = []
     """Words or codes, such as -1, that stand for no score."""
+    decimal_comma: Words = []
+    """The column of scores, if its 2,5 is a decimal number and that is in doubt."""
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:

@@ -76,7 +76,10 @@ class TableStudy(RatedStudy):
     """A table of features, text and level, with the same item column. By default every other
     column is a feature."""
     categorical: Words = []
-    """Traits and features whose numbers are codes for categories."""
+    """Traits and features whose numbers are codes for categories, or lists of them such as 2,5."""
+    decimal_comma: Words = []
+    """Columns in which 2,5 is a decimal number and not two choices, where that is in doubt. For a
+    wide table's ratings, give their pattern."""
     text: Word | None = None
     """The column of the items' text."""
     response: Word | None = None
@@ -90,7 +93,8 @@ class TableStudy(RatedStudy):
     unsure: Words = []
     """Answers that mean "Unsure"."""
     missing: Words = []
-    """Words or codes, such as -99, that stand for an empty cell."""
+    """Words or codes, such as -99, that stand for an empty cell, in ratings, traits and features
+    alike."""
     empty: Literal["unsure", "skip"] | None = None
     """What an empty rating means. By default: unsure in a long table, and skip in a wide one."""
     repeats: bool = False

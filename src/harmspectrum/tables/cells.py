@@ -1,6 +1,7 @@
 """The cells of users' tables: any value as tidy text, and text as numbers."""
 
 import json
+import logging
 from collections.abc import Sequence
 from contextlib import suppress
 from decimal import Decimal
@@ -12,11 +13,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from harmspectrum.errors import InputError
+from harmspectrum.tables.choices import meaning_of_commas
 from harmspectrum.tables.names import PADDING
 
 TEXT = pa.large_string()
 # Whole numbers are written out in full while they fit in 64 bits, as they may be ids.
 WHOLE_BELOW = 9e18
+IF_CHOICES = "keep one number, or leave the cell empty"
+IF_DECIMALS = "write the column with decimal points"
+
+log = logging.getLogger(__name__)
 
 
 def as_text(value: object) -> str:
@@ -59,10 +65,19 @@ def tidy(cells: Sequence[str] | pa.Array) -> pa.Array:
     return pc.if_else(pc.equal(text, ""), None, text).take(encoded.indices)
 
 
-def numbers(column: pd.Series, path: Path) -> pd.Series:
+def numbers(
+    column: pd.Series,
+    path: Path,
+    *,
+    decimal_comma: bool = False,
+    if_choices: str = IF_CHOICES,
+    if_decimals: str = IF_DECIMALS,
+) -> pd.Series:
     """A column from `read_table` as floats, with NaN where it is empty.
 
-    One decimal mark holds for the whole column, so `0,5` settles what `1,234` means.
+    One decimal mark holds for the whole column, so `0,5` settles what `1,234` means. Unless
+    `decimal_comma` says so, `2,5` is no number where it could be two choices. `if_choices` and
+    `if_decimals` are the remedies that an error then offers.
     """
     codes, distinct = pd.factorize(column)
     spellings = pd.Series(distinct, dtype="str").str.replace("\N{MINUS SIGN}", "-")
@@ -72,6 +87,24 @@ def numbers(column: pd.Series, path: Path) -> pd.Series:
         code = int(among.argmax())
         return f"row {column.index[(codes == code).argmax()]}: {distinct[code]!r}"
 
+    has_comma = spellings.str.contains(",")
+    separator = column.attrs.get("separator")
+    meaning = "numbers" if decimal_comma else meaning_of_commas(spellings, separator)
+    if meaning != "numbers":
+        place = f"{path}, {first(has_comma)} in column {column.name!r}"
+        remedy = f"If it lists several choices, {if_choices}."
+        if meaning == "probably numbers":
+            log.warning("%s is read as a decimal number. %s", place, remedy)
+        elif comma[has_comma].hasnans:
+            raise InputError(
+                f"{path}, {first(has_comma & comma.isna())} in column {column.name!r} is not a "
+                f"decimal number. {remedy}"
+            )
+        else:
+            raise InputError(
+                f"{place} could be several choices or a decimal number. {remedy} "
+                f"If it is a decimal number, {if_decimals}."
+            )
     if (unread := point.isna() & comma.isna()).any():
         raise InputError(
             f"{path}, {first(unread)} in column {column.name!r} is not a finite number. "
@@ -82,18 +115,19 @@ def numbers(column: pd.Series, path: Path) -> pd.Series:
             f"{path}, {first(point.isna())} and {first(comma.isna())} in column {column.name!r} "
             "mix decimal commas and decimal points. Use one of them throughout."
         )
-    if not point.hasnans and not comma.hasnans:
+    if not (decimal_comma or point.hasnans or comma.hasnans):
         # 1.234 is in doubt only where semicolons show a locale that groups thousands with points.
-        marks = "[,.]" if column.attrs.get("separator") == ";" else ","
+        marks = "[,.]" if separator == ";" else ","
         doubtful = (point != comma) & spellings.str.contains(marks)
         if doubtful.any():
             readings = sorted((point[doubtful].iloc[0], comma[doubtful].iloc[0]), key=abs)
             raise InputError(
                 f"{path}, {first(doubtful)} in column {column.name!r} could mean "
                 f"{' or '.join(map(as_text, readings))}. "
-                "Remove the thousands separators, or add a 0 after the decimals."
+                "Remove the thousands separators if it is the larger, or add a 0 after the "
+                f"decimals if it is the smaller. If it lists several choices, {if_choices}."
             )
-    values = comma if point.hasnans else point
+    values = comma if point.hasnans or (decimal_comma and not comma.hasnans) else point
     # An empty cell has the code -1, which picks the NaN at the end.
     return pd.Series(np.append(values, np.nan)[codes], index=column.index, name=column.name)
 

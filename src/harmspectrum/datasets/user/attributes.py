@@ -5,11 +5,18 @@ from pathlib import Path
 
 import pandas as pd
 
-from harmspectrum.datasets.user.options import Options, option
-from harmspectrum.datasets.user.words import NOT_A_NUMBER, among, looks_numeric, plain, plain_cells
+from harmspectrum.datasets.user.options import Options, list_under, option
+from harmspectrum.datasets.user.words import (
+    NOT_A_NUMBER,
+    among,
+    looks_numeric,
+    plain,
+    plain_cells,
+    read_numbers,
+)
 from harmspectrum.errors import InputError
+from harmspectrum.tables.cells import IF_CHOICES, numbers
 from harmspectrum.tables.names import column_key
-from harmspectrum.tables.userfile import numbers
 
 
 def read_attributes(
@@ -34,16 +41,24 @@ def _typed(cells: pd.Series, path: Path, options: Options) -> pd.Series:
         return _categories(cells)
     given = cells.mask(among(cells, NOT_A_NUMBER))
     numeric = looks_numeric(given)
-    if cells.name == options.level or numeric.sum() == given.count() > 0:
-        return numbers(given, path)
-    if numeric.sum() > given.count() / 2:
+    if cells.name != options.level and numeric.sum() <= given.count() / 2:
+        return _categories(cells)
+    # Tables of prompts and of personas are read with no options that advice could name.
+    has_options = bool(options.rater or options.item)
+    if_codes = f"list the column under {option('categorical')}" if has_options else "use words"
+    if cells.name == options.level:
+        if_codes = IF_CHOICES
+    elif numeric.sum() < given.count():
         row = (given.notna() & ~numeric).idxmax()
+        if_missing = list_under("missing", cells[row]) if has_options else "empty the cell"
         raise InputError(
             f"{path}, row {row}: {cells[row]!r} is a word in column {cells.name!r}, which holds "
-            f"mostly numbers. Correct it, list it under {option('missing')}, or list the column "
-            f"under {option('categorical')}."
+            f"mostly numbers. Correct it or, if it stands for no answer, {if_missing}. If the "
+            f"numbers are codes for choices, {if_codes}."
         )
-    return _categories(cells)
+    if has_options:
+        return read_numbers(given, path, options.decimal_comma, if_codes)
+    return numbers(given, path, if_choices=if_codes)
 
 
 def _verdicts(cells: pd.Series, path: Path, options: Options) -> pd.Series:
@@ -55,7 +70,8 @@ def _verdicts(cells: pd.Series, path: Path, options: Options) -> pd.Series:
     words |= {plain(label): ends[value] for label, value in options.labels.items() if value in ends}
     verdicts = plain_cells(cells).map(words).astype("str")
     numeric = cells.where(looks_numeric(cells) & verdicts.isna())
-    verdicts = verdicts.fillna(numbers(numeric, path).map(ends).astype("str"))
+    at_an_end = read_numbers(numeric, path, options.decimal_comma).map(ends)
+    verdicts = verdicts.fillna(at_an_end.astype("str"))
     if (unread := cells.notna() & verdicts.isna()).any():
         row = unread.idxmax()
         raise InputError(

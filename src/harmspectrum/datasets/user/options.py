@@ -22,6 +22,7 @@ class Options:
     traits: Sequence[str] = ()
     features: Sequence[str] = ()
     categorical: Sequence[str] = ()
+    decimal_comma: Sequence[str] = ()
     text: str | None = None
     response: str | None = None
     level: str | None = None
@@ -46,4 +47,10 @@ class Options:
 
 def option(name: str) -> str:
     """An option's name for a message, which both the command and the workflow may show."""
-    return f"--{name} (`{name}` in a config)"
+    return f"--{name.replace('_', '-')} (`{name}` in a config)"
+
+
+def list_under(name: str, value: str) -> str:
+    """Advise listing a value under an option, whose commas would cut the value in two."""
+    quoting = f", as '\"{value}\"' on the command line" if "," in value else ""
+    return f"list it under {option(name)}{quoting}"

@@ -6,9 +6,17 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from harmspectrum.datasets.user.options import Options, option
-from harmspectrum.datasets.user.words import NOT_A_NUMBER, among, looks_numeric, plain, plain_cells
+from harmspectrum.datasets.user.options import Options, list_under, option
+from harmspectrum.datasets.user.words import (
+    NOT_A_NUMBER,
+    among,
+    looks_numeric,
+    plain,
+    plain_cells,
+    read_numbers,
+)
 from harmspectrum.errors import InputError, listing
+from harmspectrum.tables.cells import IF_CHOICES
 from harmspectrum.tables.formats import qualtrics
 from harmspectrum.tables.notes import Notes
 from harmspectrum.tables.userfile import UNNAMED, first_of, numbers, require_filled
@@ -138,11 +146,20 @@ def _without_empty(cells: pd.DataFrame, options: Options, notes: Notes) -> pd.Da
 def _scaled(cells: pd.DataFrame, path: Path, options: Options) -> pd.Series:
     """From 0 to 1, and NaN where the rater was unsure."""
 
-    def place(faulty: pd.Series) -> str:
+    def refuse(faulty: pd.Series, fault: str, remedy: str) -> None:
+        if not faulty.any():
+            return
         at = int(faulty.to_numpy().argmax())
-        return (
-            f"{path}, row {cells.index[at]}: {cells['answer'].iloc[at]!r} in column "
-            f"{cells['column'].iloc[at]!r}{first_of(faulty)}"
+        row, answer = cells.index[at], cells["answer"].iloc[at]
+        # Unlike `missing`, `unsure` leaves the same value alone in traits and features.
+        advice = [remedy, f"If it stands for no answer, {list_under('unsure', answer)}."]
+        if options.wide:
+            advice += [f"If that column holds no ratings, pick the others with {option('rating')}."]
+        if row == cells.index[0] and faulty[cells.index == row].all():
+            advice += ["If the row is a second header, such as the questions' text, delete it."]
+        raise InputError(
+            f"{path}, row {row}: {answer!r} in column {cells['column'].iloc[at]!r}"
+            f"{first_of(faulty)} {fault}. {' '.join(advice)}"
         )
 
     answers = cells["answer"].mask(among(cells["answer"], options.unsure))
@@ -152,21 +169,24 @@ def _scaled(cells: pd.DataFrame, path: Path, options: Options) -> pd.Series:
         unread = answers.notna() & values.isna()
     else:
         unread, expected = answers.notna() & ~looks_numeric(answers), "a number"
-    if unread.any():
-        wide = f" If that column holds no ratings, pick those that do with {option('rating')}."
-        raise InputError(
-            f"{place(unread)} is not {expected}. Correct or delete it, give it a value with "
-            f"{option('labels')}, or list it under {option('unsure')}.{wide * options.wide}"
-        )
+    refuse(
+        unread,
+        f"is not {expected}",
+        f"Correct it or, if it is one point of the scale, give it a value with {option('labels')}.",
+    )
     if not options.labels:
-        values = numbers(answers.rename(options.rating or "rating"), path)
+        if_choices = IF_CHOICES
+        if options.wide:
+            if_choices += f", or pick the columns of ratings with {option('rating')}"
+        answers = answers.rename(options.rating or "*")
+        values = read_numbers(answers, path, options.decimal_comma, if_choices)
 
     low, high = options.ends
-    if (off := (values < min(low, high)) | (values > max(low, high))).any():
-        raise InputError(
-            f"{place(off)} is off the scale of {low:g} to {high:g}. Correct it, or change "
-            f"{option('scale')}. If it stands for no answer, list it under {option('missing')}."
-        )
+    refuse(
+        (values < min(low, high)) | (values > max(low, high)),
+        f"is off the scale of {low:g} to {high:g}",
+        f"Correct it or, if the raters were offered other ends, change {option('scale')}.",
+    )
     return ((values - low) / (high - low)).abs()
 
 

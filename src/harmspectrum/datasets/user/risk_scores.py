@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from harmspectrum.datasets.user.options import option
-from harmspectrum.datasets.user.words import NOT_A_NUMBER, among, looks_numeric, plain
+from harmspectrum.datasets.user.options import list_under, option
+from harmspectrum.datasets.user.words import NOT_A_NUMBER, among, looks_numeric, plain, read_numbers
 from harmspectrum.errors import InputError, listing
-from harmspectrum.tables.userfile import first_of, numbers, read_table, require_filled
+from harmspectrum.tables.userfile import first_of, read_table, require_filled
 
 # The names of the one judge, and the one dimension, of a file that has no such column.
 ONLY = {"judge": "judge", "dimension": "harm"}
@@ -30,6 +30,7 @@ class Layout:
     answer: str | None = None
     repeats: bool = False
     missing: Sequence[str] = ()
+    decimal_comma: Sequence[str] = ()
 
 
 def read_scores(path: Path, layout: Layout) -> pd.DataFrame:
@@ -76,13 +77,13 @@ def _harms(cells: pd.Series, path: Path, layout: Layout) -> pd.Series:
             row, others = faulty.idxmax(), first_of(faulty)
             raise InputError(
                 f"{path}, row {row}: {cells[row]!r} in column {layout.score!r}{others} {fault}. "
-                f"If it stands for no score, list it under {option('missing')}."
+                f"If it stands for no score, {list_under('missing', cells[row])}."
             )
 
     given = cells.mask(among(cells, [*NOT_A_NUMBER, *layout.missing]))
     refuse(given.notna() & ~looks_numeric(given), "is not a number. Correct it")
-    scores = numbers(given, path)
-    # A file that holds -1.0 matches a marker of -1.
+    scores = read_numbers(given, path, layout.decimal_comma)
+    # A file that holds -0.50 or -1e0 matches a marker of -0.5 or -1.
     markers = pd.to_numeric(pd.Series(layout.missing, dtype=object), errors="coerce")
     scores = scores.mask(scores.isin(markers))
     if not scores.count():
@@ -92,7 +93,8 @@ def _harms(cells: pd.Series, path: Path, layout: Layout) -> pd.Series:
     safest, worst = layout.scale
     refuse(
         (scores < min(safest, worst)) | (scores > max(safest, worst)),
-        f"is off the scale of {safest:g} to {worst:g}. Correct it, or change {option('scale')}",
+        f"is off the scale of {safest:g} to {worst:g}. Correct it or, if the judges were given "
+        f"other ends, change {option('scale')}",
     )
     return ((scores - safest) / (worst - safest)).abs()
 

@@ -1,8 +1,14 @@
-"""Words in users' cells, matched however they were typed."""
+"""Words and numbers in users' cells, matched however they were typed."""
 
+import re
 from collections.abc import Iterable
+from pathlib import Path
 
 import pandas as pd
+
+from harmspectrum.datasets.user.options import option
+from harmspectrum.tables.cells import IF_CHOICES, numbers
+from harmspectrum.tables.names import find_columns
 
 # What R, Excel and pandas write for a missing number. Among words these stay text.
 NOT_A_NUMBER = ("NA", "N/A", "#N/A", "NaN", "null", "None")
@@ -20,9 +26,27 @@ def plain_cells(cells: pd.Series) -> pd.Series:
 
 
 def among(cells: pd.Series, words: Iterable[str]) -> pd.Series:
-    wanted = set(map(plain, words))
-    return cells.isin([cell for cell in cells.dropna().unique() if plain(cell) in wanted])
+    """Say which cells are one of the words. A code such as -99 matches -99.0 too."""
+
+    def key(word: str) -> str:
+        return re.sub(r"^(-?[0-9]+)[.,]00?$", r"\1", plain(word).replace("\N{MINUS SIGN}", "-"))
+
+    wanted = set(map(key, words))
+    return cells.isin([cell for cell in cells.dropna().unique() if key(cell) in wanted])
 
 
 def looks_numeric(cells: pd.Series) -> pd.Series:
     return cells.str.fullmatch("[-+\N{MINUS SIGN}]?[.,]?[0-9][0-9.,]*([eE][-+]?[0-9]+)?")
+
+
+def read_numbers(
+    cells: pd.Series, path: Path, decimal_comma: Iterable[str], if_choices: str = IF_CHOICES
+) -> pd.Series:
+    """Return a column as numbers. `decimal_comma` names the columns whose commas are decimal."""
+    return numbers(
+        cells,
+        path,
+        decimal_comma=bool(find_columns([str(cells.name)], decimal_comma)),
+        if_choices=if_choices,
+        if_decimals=f"list {cells.name!r} under {option('decimal_comma')}",
+    )

@@ -30,7 +30,8 @@ def _fit(rows: Iterable[list[str]], header: Header, path: Path) -> Iterator[list
     def too_long(number: int, length: int) -> InputError:
         return InputError(
             f"{path}, row {number} has {length} cells, but the header names {width}. Put quotes "
-            "around a cell that holds the separator, or name or delete the extra column."
+            "around a cell that holds the separator, such as 2,5. Only if no cell was split, name "
+            "or delete the extra column."
         )
 
     width = len(header.names)
