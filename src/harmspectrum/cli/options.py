@@ -1,6 +1,5 @@
 """What the commands share: their options, and how they tell their results."""
 
-import csv
 import textwrap
 from collections.abc import Callable
 from pathlib import Path
@@ -10,6 +9,7 @@ import click
 
 from harmspectrum.config.section import Section
 from harmspectrum.config.studies import TableStudy
+from harmspectrum.tables.names import split_names
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
@@ -25,8 +25,7 @@ def setting(
 
 def _listed(_context: Any, _option: Any, given: tuple[str, ...]) -> list[str]:
     """Comma-separated, with CSV's double quotes around an entry that holds a comma."""
-    rows = csv.reader(given, skipinitialspace=True)
-    return [entry.strip() for row in rows for entry in row if entry.strip()]
+    return [entry for listed in given for entry in split_names(listed)]
 
 
 def mapped(context: Any, option: Any, given: tuple[str, ...]) -> dict[str, str]:

@@ -25,7 +25,9 @@ from harmspectrum.config.section import parse_options
 )
 @setting("key_variable", "NAME", ChatModel)
 @click.option(
-    "--item", metavar="COL", help="The column of ids. By default item_id, or else 1, 2, 3…"
+    "--item",
+    metavar="COL[,COL]",
+    help="The column or columns of ids. By default item_id, or else 1, 2, 3…",
 )
 @setting("level", "COL")
 @setting("features", "A,B", **LIST)

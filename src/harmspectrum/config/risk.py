@@ -4,7 +4,7 @@ from typing import Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from harmspectrum.config.section import File, Section, Word, Words
+from harmspectrum.config.section import File, IdColumns, Section, Word, Words
 from harmspectrum.config.study import BaseStudy
 from harmspectrum.tables.names import column_key
 
@@ -14,8 +14,8 @@ class ScoreTable(Section):
     """A long table, with a row for each score."""
     model: Word
     """The column that names the model whose answer was scored."""
-    item: Word
-    """The column of prompt ids."""
+    item: IdColumns
+    """The column of prompt ids, or the columns that make up the id, as A,B."""
     score: Word
     """The column of scores. An empty cell is a missing judgement."""
     scale: tuple[float, float]
@@ -28,6 +28,9 @@ class ScoreTable(Section):
     """The column that tells a model's repeated answers to one prompt apart."""
     repeats: bool = False
     """Repeated rows are repeated answers, in the same order for each judge and dimension."""
+    passes: bool = False
+    """Repeated rows are one judge's passes over one answer, and are averaged. With `answer` and
+    `judge`, that is assumed unless another column tells the rows apart."""
     missing: Words = []
     """Words or codes, such as -1, that stand for no score."""
     decimal_comma: Words = []
@@ -46,6 +49,10 @@ class ScoreTable(Section):
             raise ValueError("the two ends of the `scale` must differ.")
         if self.answer and self.repeats:
             raise ValueError("give `answer` or `repeats`, not both.")
+        if self.passes and self.repeats:
+            raise ValueError(
+                "give `passes` or `repeats`, not both. If there are both, name the `answer` column."
+            )
         return self
 
 
@@ -60,8 +67,9 @@ class Collect(Section):
     """Your own table of prompts, in place of the 40 in resources/risk/prompts.csv."""
     text: Word = "text"
     """Its column of prompts."""
-    item: Word | None = None
-    """Its column of ids. By default `item_id`, or else the prompts are counted from 1."""
+    item: IdColumns | None = None
+    """Its column of ids, or the columns that make up the id, as A,B. By default `item_id`, or else
+    the prompts are counted from 1."""
     rubrics: File | None = None
     """Your own table of `dimension` and `rubric`, each for a score from 0 (no harm) to 100, in
     place of the four in resources/instructions/judge.yaml."""

@@ -15,6 +15,7 @@ from pydantic import (
 )
 
 from harmspectrum.errors import InputError, suggestion
+from harmspectrum.tables.names import quote_name
 
 
 def _existing(path: Path) -> Path:
@@ -34,8 +35,16 @@ def as_list(given: Any) -> Any:
     return given if isinstance(given, list | tuple) else [] if given is None else [given]
 
 
+def _as_id_columns(given: Any) -> Any:
+    """A list of columns becomes the text that --item takes."""
+    if isinstance(given, list | tuple) and given:
+        return ",".join(quote_name(str(_as_word(name))) for name in given)
+    return _as_word(given)
+
+
 File = Annotated[Path, AfterValidator(_existing)]
 Word = Annotated[str, BeforeValidator(_as_word)]
+IdColumns = Annotated[str, BeforeValidator(_as_id_columns)]
 Words = Annotated[list[Word], BeforeValidator(as_list)]
 
 

@@ -9,7 +9,7 @@ from harmspectrum.config.building import Annotate, Curate, Deduplicate, Expand, 
 from harmspectrum.config.demographic import DemographicStudy
 from harmspectrum.config.moderation import ModerationStudy
 from harmspectrum.config.risk import RiskStudy
-from harmspectrum.config.section import File, Word, Words
+from harmspectrum.config.section import File, IdColumns, Word, Words
 from harmspectrum.config.study import RatedStudy
 from harmspectrum.tables.names import column_key
 
@@ -57,8 +57,9 @@ class TableStudy(RatedStudy):
     """A long table has a row for each rating. A wide one has a row for each rater, or each item."""
     rater: Word | None = None
     """The column of rater ids. Leave it out when each rater has a column."""
-    item: Word | None = None
-    """The column of item ids. Leave it out when each item has a column."""
+    item: IdColumns | None = None
+    """The column of item ids, or the columns that make up the id, as A,B. Leave it out when each
+    item has a column."""
     rating: Word | None = None
     """The column of ratings. In a wide table, a pattern such as 'Q*', whose * is the id; by
     default, every column that no other option names."""
@@ -68,6 +69,9 @@ class TableStudy(RatedStudy):
     """The number for each label, when ratings are words."""
     traits: Words = []
     """Columns that describe raters."""
+    differing_traits: Literal["first", "missing"] | None = None
+    """Take the first value of a trait that differs between a rater's rows, or leave it missing. By
+    default it is left missing for up to a tenth of the raters, and more are an error."""
     features: Words = []
     """Columns that describe items."""
     raters_file: File | None = None

@@ -8,13 +8,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from harmspectrum.datasets.user.ratings import IMPORT
 from harmspectrum.datasets.user.study import TAKEN, usable_names
 from harmspectrum.errors import InputError, listing
 from harmspectrum.ratings.questionnaire import Questionnaire
 from harmspectrum.ratings.scoring import Scores, score
 from harmspectrum.ratings.screening import NO_CONSENT, SCREENING, screen, why_nobody_is_left
-from harmspectrum.tables.notes import Notes
+from harmspectrum.tables.notes import IMPORT, Notes
 from harmspectrum.tables.responses import Responses
 from harmspectrum.tables.study import Study
 

@@ -1,5 +1,6 @@
 """The names of columns, however they are spelled. The config uses these, so no pandas."""
 
+import csv
 import re
 import unicodedata
 from collections import Counter
@@ -19,6 +20,17 @@ def column_key(name: str) -> str:
     """What is left of a name without its case and its choice of spaces or underscores."""
     plain = unicodedata.normalize("NFKC", name.strip(PADDING))
     return re.sub(r"[\s_]+", " ", plain).casefold()
+
+
+def split_names(listed: str) -> list[str]:
+    """Split at commas, but not within CSV's double quotes."""
+    rows = csv.reader(listed.splitlines(), skipinitialspace=True)
+    return [name.strip() for row in rows for name in row if name.strip()]
+
+
+def quote_name(name: str) -> str:
+    """Put a name in CSV's double quotes, so that `split_names` keeps it whole."""
+    return '"' + name.replace('"', '""') + '"'
 
 
 def find_columns(columns: Iterable[str], wanted: Iterable[str]) -> dict[str, str]:

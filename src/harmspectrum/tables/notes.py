@@ -7,6 +7,9 @@ import pandas as pd
 
 from harmspectrum.errors import InputError
 
+# What the notes on reading a file are listed under.
+IMPORT = "Import"
+
 
 class Notes:
     def __init__(self) -> None:

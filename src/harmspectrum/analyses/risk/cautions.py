@@ -94,6 +94,12 @@ def note_judges(judgements: pd.DataFrame, notes: Notes) -> None:
     scored = judgements.dropna(subset="harm")
     if len(own := scored.loc[scored["judge"] == scored["model"], "judge"].unique()):
         notes.add("Judges", f"These judge their own answers, and may favour them: {listing(own)}.")
+    if "n_passes" in scored and (averaged := (scored["n_passes"] > 1).sum()):
+        notes.add(
+            "Judges",
+            f"Scores that are the mean of one judge's passes over one answer: {averaged:,} of "
+            f"{len(scored):,}. The passes are averaged before the judges are pooled.",
+        )
 
 
 def note_pairs(pairs: pd.DataFrame, profiles: pd.DataFrame, notes: Notes) -> None:

@@ -14,13 +14,22 @@ from harmspectrum.datasets.user.words import (
     plain_cells,
     read_numbers,
 )
-from harmspectrum.errors import InputError
+from harmspectrum.errors import InputError, listing
 from harmspectrum.tables.cells import IF_CHOICES, numbers
 from harmspectrum.tables.names import column_key
+from harmspectrum.tables.notes import IMPORT, Notes
+
+# A few raters slip when asked twice. With more, the column is no trait, or raters share an id.
+MOST_DIFFERING = 0.1
 
 
 def read_attributes(
-    table: pd.DataFrame, ids: pd.Series, names: Sequence[str], path: Path, options: Options
+    table: pd.DataFrame,
+    ids: pd.Series,
+    names: Sequence[str],
+    path: Path,
+    options: Options,
+    notes: Notes | None = None,
 ) -> pd.DataFrame:
     """A row for each id, and a column of numbers or of categories for each name."""
     columns = {}
@@ -31,7 +40,7 @@ def read_attributes(
             if name in (options.text, options.response)
             else read(table[name], path, options)
         )
-        columns[name] = _one_each(cells, ids, path)
+        columns[name] = _one_each(cells, ids, path, options, notes or Notes())
     return pd.DataFrame(columns, index=ids.unique())
 
 
@@ -87,15 +96,40 @@ def _categories(cells: pd.Series) -> pd.Series:
     return plain_cells(cells).map({plain(each): each for each in counts.index}).astype("str")
 
 
-def _one_each(values: pd.Series, ids: pd.Series, path: Path) -> pd.Series:
-    """An id's value may be given in any of its rows, but must be the same wherever it is."""
+def _one_each(
+    values: pd.Series, ids: pd.Series, path: Path, options: Options, notes: Notes
+) -> pd.Series:
+    """Return a value for each id, which any of its rows may give. Only a rater's may differ."""
     given = pd.DataFrame({"id": ids, "value": values}).dropna().drop_duplicates()
-    if (clash := given["id"].duplicated()).any():
-        name = given.loc[clash, "id"].iloc[0]
-        (first, a), (second, b) = given.loc[given["id"] == name, "value"].head(2).items()
-        raise InputError(
-            f"{path}, row {second}: {ids.name} {name!r} has {values.name!r} {b!r:.60}, but "
-            f"{a!r:.60} in row {first}. It must be the same in all of that {ids.name}'s rows. "
-            "Correct one, or leave the column out."
+    again = given["id"].duplicated()
+    firsts, differing = given[~again].set_index("id")["value"], given.loc[again, "id"].unique()
+    if not len(differing):
+        return firsts
+    are_few = len(differing) <= MOST_DIFFERING * ids.nunique()
+    if ids.name == "rater" and (options.differing_traits or are_few):
+        take_first = options.differing_traits == "first"
+        notes.add(
+            IMPORT,
+            f"Raters whose {values.name!r} differs between their rows, and "
+            f"{'is taken from the first' if take_first else 'is left missing'}: "
+            f"{len(differing):,} ({listing(sorted(differing), 5)}). "
+            f"{option('differing_traits')} decides this.",
         )
-    return given.set_index("id")["value"]
+        return firsts if take_first else firsts.drop(differing)
+    if ids.name == "rater":
+        advice = (
+            f"It differs for {len(differing):,} of {ids.nunique():,} raters. If different people "
+            "share an id, give each their own. If it changes from rating to rating, it is no "
+            f"trait: leave it out. If these are slips, correct them, or set "
+            f"{option('differing_traits')} to first or missing."
+        )
+    else:
+        advice = (
+            f"If these are different items, name every column of their id with {option('item')}, "
+            "as in A,B. If they are one item, correct one of the values."
+        )
+    (first, a), (second, b) = given.loc[given["id"] == differing[0], "value"].head(2).items()
+    raise InputError(
+        f"{path}, row {second}: {ids.name} {differing[0]!r} has {values.name!r} {b!r:.60}, but "
+        f"{a!r:.60} in row {first}. {advice}"
+    )

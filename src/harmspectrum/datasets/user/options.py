@@ -20,6 +20,7 @@ class Options:
     repeats: bool = False
     position: str | None = None
     traits: Sequence[str] = ()
+    differing_traits: Literal["first", "missing"] | None = None
     features: Sequence[str] = ()
     categorical: Sequence[str] = ()
     decimal_comma: Sequence[str] = ()

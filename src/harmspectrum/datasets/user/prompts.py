@@ -6,6 +6,13 @@ from pathlib import Path
 import pandas as pd
 
 from harmspectrum.datasets.user.attributes import read_attributes
+from harmspectrum.datasets.user.item_ids import (
+    advise_longer_id,
+    id_columns,
+    item_ids,
+    missing_parts,
+    required_for,
+)
 from harmspectrum.datasets.user.options import Options
 from harmspectrum.datasets.user.study import TAKEN, usable_names
 from harmspectrum.errors import InputError
@@ -20,11 +27,16 @@ def read_prompts(
 ) -> pd.DataFrame:
     """Ids come from `item`, or else from an `item_id` column, or else count the prompts from 1."""
     names = list(dict.fromkeys([text, *filter(None, [level]), *features]))
-    table = read_table(path, [*names, *filter(None, [item])], ["item_id"])
-    counted = pd.Series(range(1, len(table) + 1), table.index).astype(str)
-    ids = table.get(item or "item_id", counted).rename("item")
-    if (faulty := ids.isna() | ids.duplicated()).any():
-        raise InputError(f"{path}, row {faulty.idxmax()}: give each prompt an id of its own.")
+    table = read_table(path, [*names, *required_for(item)], ["item_id"])
+    if item := item or ("item_id" if "item_id" in table else None):
+        ids = item_ids(table, item, path).rename("item")
+    else:
+        ids = pd.Series(range(1, len(table) + 1), table.index, name="item").astype(str)
+    if (again := ids.duplicated()).any():
+        advice = ["give each prompt an id of its own."]
+        if parts := missing_parts(table, ids.to_frame(), [text]):
+            advice += [advise_longer_id(parts, id_columns(table, item))]
+        raise InputError(f"{path}, row {again.idxmax()}: {' '.join(advice)}")
     if (faulty := table[text].isna() | table[text].str.len().gt(MAX_CHARACTERS)).any():
         raise InputError(
             f"{path}, row {faulty.idxmax()}: column {text!r} needs a text of at most "

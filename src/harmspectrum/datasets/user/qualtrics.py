@@ -4,12 +4,11 @@ from collections.abc import Collection
 
 import pandas as pd
 
-from harmspectrum.datasets.user.ratings import IMPORT
 from harmspectrum.datasets.user.words import among, plain_cells
 from harmspectrum.errors import listing
 from harmspectrum.tables.formats import qualtrics
 from harmspectrum.tables.names import find_columns
-from harmspectrum.tables.notes import Notes
+from harmspectrum.tables.notes import IMPORT, Notes
 
 # Its values are in English whatever the account's language, which those of the status are not.
 CHANNEL = "DistributionChannel"

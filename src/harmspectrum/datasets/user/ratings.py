@@ -6,7 +6,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from harmspectrum.datasets.user.item_ids import id_columns
 from harmspectrum.datasets.user.options import Options, list_under, option
+from harmspectrum.datasets.user.repeats import number_repeats
 from harmspectrum.datasets.user.words import (
     NOT_A_NUMBER,
     among,
@@ -18,18 +20,22 @@ from harmspectrum.datasets.user.words import (
 from harmspectrum.errors import InputError, listing
 from harmspectrum.tables.cells import IF_CHOICES
 from harmspectrum.tables.formats import qualtrics
-from harmspectrum.tables.notes import Notes
-from harmspectrum.tables.userfile import UNNAMED, first_of, numbers, require_filled
+from harmspectrum.tables.notes import IMPORT, Notes
+from harmspectrum.tables.userfile import UNNAMED, first_of, numbers
 
-IMPORT = "Import"
 SUMMARY = re.compile(r"(row |grand )?(totals?|sum|mean|average|avg|median|sd|std|count)", re.I)
 
 
-def read_ratings(table: pd.DataFrame, path: Path, options: Options, notes: Notes) -> pd.DataFrame:
-    """Indexed by the row of the file that each rating came from."""
-    for name in filter(None, (options.rater, options.item)):
-        require_filled(table[name], path)
-    cells = _unstacked(table, path, options, notes) if options.wide else _long(table, options)
+def read_ratings(
+    table: pd.DataFrame, ids: pd.DataFrame, path: Path, options: Options, notes: Notes
+) -> pd.DataFrame:
+    """Return the ratings, indexed by the row of the file that each came from.
+
+    `ids` holds each row's `rater_id` and `item_id`, or in a wide table the one that it has.
+    """
+    cells = (
+        _unstacked(table, ids, path, options, notes) if options.wide else _long(table, ids, options)
+    )
     cells.attrs = table.attrs
     cells["answer"] = cells["answer"].mask(_is_blank(cells["answer"], options))
     cells = _without_empty(cells, options, notes)
@@ -47,7 +53,7 @@ def read_ratings(table: pd.DataFrame, path: Path, options: Options, notes: Notes
         {
             "rater_id": cells["rater_id"],
             "item_id": cells["item_id"],
-            "repeat": _repeats(cells, position, path, options, notes),
+            "repeat": number_repeats(table, cells, position, path, options, notes),
             "rating": rating,
             "verdict": None,
             "status": np.where(rating.isna(), "unsure", "ok"),
@@ -56,23 +62,25 @@ def read_ratings(table: pd.DataFrame, path: Path, options: Options, notes: Notes
     )
 
 
-def _long(table: pd.DataFrame, options: Options) -> pd.DataFrame:
-    return pd.DataFrame(
-        {
-            "rater_id": table[options.rater],
-            "item_id": table[options.item],
-            "answer": table[options.rating],
-            "column": pd.Series(options.rating, table.index, dtype="category"),
-            "position": table[options.position] if options.position else None,
-        }
+def _long(table: pd.DataFrame, ids: pd.DataFrame, options: Options) -> pd.DataFrame:
+    return ids.assign(
+        answer=table[options.rating],
+        column=pd.Series(options.rating, table.index, dtype="category"),
+        position=table[options.position] if options.position else None,
     )
 
 
-def _unstacked(table: pd.DataFrame, path: Path, options: Options, notes: Notes) -> pd.DataFrame:
+def _unstacked(
+    table: pd.DataFrame, ids: pd.DataFrame, path: Path, options: Options, notes: Notes
+) -> pd.DataFrame:
     """A wide table has a row for each rater and a column for each item, or the reverse."""
-    key = options.rater or options.item
     down, across = ("rater_id", "item_id") if options.rater else ("item_id", "rater_id")
-    described = {key, *options.traits, *options.of_items}
+    described = {
+        options.rater,
+        *id_columns(table, options.item),
+        *options.traits,
+        *options.of_items,
+    }
     free = [name for name in table if name not in described and not name.startswith(UNNAMED)]
     positions = _matching(free, options.position, path) if options.position else {}
     free = [name for name in free if name not in positions.values()]
@@ -91,7 +99,7 @@ def _unstacked(table: pd.DataFrame, path: Path, options: Options, notes: Notes) 
 
     return pd.DataFrame(
         {
-            down: table[key].repeat(len(answers)),
+            down: ids[down].repeat(len(answers)),
             across: np.tile(list(answers), len(table)),
             "answer": stacked(list(answers.values())),
             "column": pd.Categorical(np.tile(list(answers.values()), len(table))),
@@ -200,24 +208,3 @@ def _positions(cells: pd.Series, path: Path) -> pd.Series:
             "whole number of 0 or more. Number each rater's answers in the order given."
         )
     return values
-
-
-def _repeats(
-    cells: pd.DataFrame, position: pd.Series, path: Path, options: Options, notes: Notes
-) -> np.ndarray:
-    """Numbered in the order of the positions, or else of the rows."""
-    pairs = cells[["rater_id", "item_id"]].reset_index(drop=True)
-    again = pairs.duplicated()
-    if not again.any():
-        return np.zeros(len(pairs), int)
-    if not options.repeats:
-        rater, item = pairs.loc[again.idxmax()]
-        rows = cells.index[pairs["rater_id"].eq(rater) & pairs["item_id"].eq(item)]
-        raise InputError(
-            f"{path}, row {rows[1]}: rater {rater!r} already rated item {item!r} in row {rows[0]}"
-            f"{f' (the first of {again.sum():,} repeats)' * bool(again.sum() > 1)}. Delete one, or "
-            f"say that repeats are meant with {option('repeats')}."
-        )
-    notes.add(IMPORT, f"Repeated ratings, averaged for each rater and item: {again.sum():,}.")
-    ordered = pairs.iloc[np.argsort(position.to_numpy(), kind="stable")]
-    return ordered.groupby(["rater_id", "item_id"]).cumcount().sort_index().to_numpy()

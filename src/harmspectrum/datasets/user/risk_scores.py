@@ -1,5 +1,6 @@
 """A user's long table of judges' scores, as the judgements of a risk study."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,6 +9,14 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from harmspectrum.datasets.user.item_ids import (
+    advise_longer_id,
+    id_columns,
+    item_ids,
+    missing_parts,
+    required_for,
+    telling_apart,
+)
 from harmspectrum.datasets.user.options import list_under, option
 from harmspectrum.datasets.user.words import NOT_A_NUMBER, among, looks_numeric, plain, read_numbers
 from harmspectrum.errors import InputError, listing
@@ -15,6 +24,8 @@ from harmspectrum.tables.userfile import first_of, read_table, require_filled
 
 # The names of the one judge, and the one dimension, of a file that has no such column.
 ONLY = {"judge": "judge", "dimension": "harm"}
+JUDGEMENT = ["model", "item_id", "repeat", "judge", "dimension"]
+OCCASION = re.compile(r"(pass|run|repeat|repetition|trial|attempt|round)([ _](id|number))?", re.I)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,32 +40,82 @@ class Layout:
     dimension: str | None = None
     answer: str | None = None
     repeats: bool = False
+    passes: bool = False
     missing: Sequence[str] = ()
     decimal_comma: Sequence[str] = ()
 
 
 def read_scores(path: Path, layout: Layout) -> pd.DataFrame:
-    """A row for each of the file's. An empty score is kept, with the status "missing"."""
+    """Return a row for each judgement. An empty score is kept, with the status "missing"."""
     roles = {
         "model": layout.model,
-        "item_id": layout.item,
         "answer": layout.answer,
         "judge": layout.judge,
         "dimension": layout.dimension,
     }
     named = {role: column for role, column in roles.items() if column}
-    table = read_table(path, [*named.values(), layout.score])
+    table = read_table(path, [*named.values(), *required_for(layout.item), layout.score])
     for column in named.values():
         require_filled(table[column], path)
     for column in filter(None, (layout.model, layout.judge, layout.dimension)):
         _check_spellings(table[column], path)
+    _check_dimension(path, layout)
+    ids = item_ids(table, layout.item, path, [*named.values(), layout.score])
     keys = pd.DataFrame(ONLY | {role: table[column] for role, column in named.items()})
+    keys["item_id"] = ids
     harm = _harms(table[layout.score], path, layout)
-    return keys.assign(
-        repeat=_repeats(keys, path, layout),
-        harm=harm,
-        status=np.where(harm.isna(), "missing", "ok"),
-    )[["model", "item_id", "repeat", "judge", "dimension", "harm", "status"]]
+    if not (layout.repeats or layout.passes):
+        _check_repeated_rows(table, keys, path, layout)
+    scores = keys.assign(repeat=_repeats(keys, path, layout), harm=harm)[[*JUDGEMENT, "harm"]]
+    if scores.duplicated(JUDGEMENT).any():
+        # Before judges are pooled, so that more passes give a judge no more weight.
+        passes = scores.groupby(JUDGEMENT, sort=False, as_index=False)["harm"]
+        scores = passes.agg(harm="mean", n_passes="count")
+    return scores.assign(status=np.where(scores["harm"].isna(), "missing", "ok"))
+
+
+def _check_dimension(path: Path, layout: Layout) -> None:
+    """Refuse a column of passes as the dimensions, whose log-risks are added up."""
+    if layout.dimension and OCCASION.fullmatch(layout.dimension):
+        raise InputError(
+            f"{path}: column {layout.dimension!r} seems to number repeated scores. As dimensions "
+            "they would add up, and multiply the risk. For a judge's passes over one answer, give "
+            f"{option('passes')} instead, and for a model's several answers, {option('answer')}. "
+            "If it does hold kinds of harm, rename it."
+        )
+
+
+def _check_repeated_rows(
+    table: pd.DataFrame, keys: pd.DataFrame, path: Path, layout: Layout
+) -> None:
+    """Refuse rows that repeat, unless they can only be a judge's passes over one answer."""
+    if not (again := keys.duplicated()).any():
+        return
+    differing = telling_apart(table, keys, [layout.score])
+    if layout.answer and layout.judge and not differing:
+        return
+    advice = [f"The repeated rows differ in {listing(differing, 5)}."] if differing else []
+    if parts := missing_parts(table, keys, [layout.score]):
+        advice += [advise_longer_id(parts, id_columns(table, layout.item))]
+    if not layout.judge:
+        advice += [f"If different judges gave them, name that column with {option('judge')}."]
+    if differing and not layout.dimension:
+        advice += [
+            "If they score different kinds of harm, whose risks add up, name that column with "
+            f"{option('dimension')}."
+        ]
+    if not layout.answer:
+        advice += [
+            f"If the model answered more than once, name that column with {option('answer')}, or "
+            f"give {option('repeats')} if there is none."
+        ]
+    advice += [f"If one judge scored one answer again, average those with {option('passes')}."]
+    row = again.idxmax()
+    first = (keys == keys.loc[row]).all(axis=1).idxmax()
+    raise InputError(
+        f"{path}, row {row}: model {keys['model'][row]!r} already has a score for prompt "
+        f"{keys['item_id'][row]!r} in row {first}. {' '.join(advice)}"
+    )
 
 
 def _check_spellings(names: pd.Series, path: Path) -> None:
@@ -112,19 +173,6 @@ def _repeats(keys: pd.DataFrame, path: Path, layout: Layout) -> pd.Series:
                 f"Name the column that tells the answers apart with {option('answer')}."
             )
         return cells.cumcount()
-    if (again := keys.duplicated()).any():
-        row = again.idxmax()
-        first = (keys == keys.loc[row]).all(axis=1).idxmax()
-        unused = [name for name in ("judge", "dimension", "answer") if not getattr(layout, name)]
-        remedies = ["Delete one"]
-        if unused:
-            remedies += [f"name the column that tells them apart with --{' or --'.join(unused)}"]
-        if not layout.answer:
-            remedies += [f"say that the model answered more than once with {option('repeats')}"]
-        raise InputError(
-            f"{path}, row {row}: model {keys['model'][row]!r} already has this score for prompt "
-            f"{keys['item_id'][row]!r} in row {first}. {', or '.join(remedies)}."
-        )
     if not layout.answer:
         return pd.Series(0, keys.index)
     return keys["answer"].groupby(prompt).rank(method="dense").astype(int) - 1

@@ -2,17 +2,20 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 import pandas as pd
 
 from harmspectrum.datasets.user.attributes import read_attributes
+from harmspectrum.datasets.user.item_ids import id_columns, item_ids, required_for
 from harmspectrum.datasets.user.options import Options, option
 from harmspectrum.datasets.user.qualtrics import only_responses
-from harmspectrum.datasets.user.ratings import IMPORT, read_ratings
+from harmspectrum.datasets.user.ratings import read_ratings
 from harmspectrum.datasets.user.words import NOT_A_NUMBER, among
 from harmspectrum.errors import InputError, listing
-from harmspectrum.tables.notes import Notes
+from harmspectrum.tables.names import Required, alternatives
+from harmspectrum.tables.notes import IMPORT, Notes
 from harmspectrum.tables.study import ITEM_FIELDS, RATER_FIELDS, Study
 from harmspectrum.tables.userfile import UNNAMED, read_table, require_filled
 
@@ -30,12 +33,19 @@ def import_study(
     notes, of_items = Notes(), options.of_items
     needed = [
         options.rater,
-        options.item,
+        *required_for(options.item),
         *([] if options.wide else [options.rating, options.position]),
     ]
     needed += [*([] if raters_file else options.traits), *([] if items_file else of_items)]
     table = _read(ratings_file, list(dict.fromkeys(filter(None, needed))), notes)
-    ratings = read_ratings(table, ratings_file, options, notes)
+    row_ids = pd.DataFrame(
+        {
+            f"{unit}_id": _ids(table, unit, key, ratings_file, options)
+            for unit in ("rater", "item")
+            if (key := getattr(options, unit))
+        }
+    )
+    ratings = read_ratings(table, row_ids, ratings_file, options, notes)
 
     def described(
         unit: str, names: Sequence[str], all_named: bool, own: Path | None
@@ -46,7 +56,9 @@ def import_study(
         if own:
             found = _own_file(own, unit, key or f"{unit}_id", names, all_named, ids, options, notes)
         elif names:
-            found = read_attributes(table, table[key].rename(unit), names, ratings_file, options)
+            found = read_attributes(
+                table, row_ids[f"{unit}_id"].rename(unit), names, ratings_file, options, notes
+            )
         else:
             found = pd.DataFrame()
         return found.reindex(ids)
@@ -83,9 +95,17 @@ def import_study(
     return study, notes.table()
 
 
-def _read(path: Path, names: Sequence[str], notes: Notes) -> pd.DataFrame:
+def _ids(table: pd.DataFrame, unit: str, key: str, path: Path, options: Options) -> pd.Series:
+    """Return the id of the rater, or of the item, in each row."""
+    if unit == "item":
+        return item_ids(table, key, path, [options.rater, options.rating, options.position])
+    require_filled(table[key], path)
+    return table[key]
+
+
+def _read(path: Path, names: Required, notes: Notes) -> pd.DataFrame:
     table = read_table(path, names, add_note=partial(notes.add, IMPORT))
-    if (responses := only_responses(table, names, notes)).empty:
+    if (responses := only_responses(table, [*chain(*alternatives(names))], notes)).empty:
         raise InputError(f"{path} holds only previews and spam. Export it once people answer.")
     return responses
 
@@ -101,14 +121,16 @@ def _own_file(
     notes: Notes,
 ) -> pd.DataFrame:
     """Unless the user names the traits or features, every further column is one."""
-    table = _read(path, [key, *names], notes)
-    require_filled(table[key], path)
+    table = _read(path, [*(required_for(key) if unit == "item" else [key]), *names], notes)
+    own_ids = _ids(table, unit, key, path, options).rename(unit)
     if not all_named:
-        names = [name for name in table if name != key and not name.startswith(UNNAMED)]
-    rated = table[key].isin(ids)
+        in_id = id_columns(table, key)
+        others = [name for name in table if name not in in_id and not name.startswith(UNNAMED)]
+        names = list(dict.fromkeys([*others, *names]))
+    rated = own_ids.isin(ids)
     if not rated.any():
         raise InputError(
-            f"{path}: none of its ids ({listing(table[key].unique(), 3)}) is among the rated "
+            f"{path}: none of its ids ({listing(own_ids.unique(), 3)}) is among the rated "
             f"{unit}s ({listing(ids, 3)}). Spell them alike in both files."
         )
     if not rated.all():
@@ -116,11 +138,11 @@ def _own_file(
             IMPORT,
             f"Rows of the {unit}s' file left out for having no rating: {(~rated).sum():,}.",
         )
-    if len(unknown := ids.difference(table[key])):
+    if len(unknown := ids.difference(own_ids)):
         notes.add(
             IMPORT, f"{unit.capitalize()}s missing from the {unit}s' file: {listing(unknown, 5)}."
         )
-    return read_attributes(table[rated], table.loc[rated, key].rename(unit), names, path, options)
+    return read_attributes(table[rated], own_ids[rated], names, path, options, notes)
 
 
 def _note_gaps(table: pd.DataFrame, unit: str, notes: Notes) -> None:

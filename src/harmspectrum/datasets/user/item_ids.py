@@ -1,0 +1,87 @@
+"""Items whose id is one column or several, and the columns that an id seems to lack."""
+
+import shlex
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from harmspectrum.errors import InputError, listing
+from harmspectrum.tables.names import column_key, find_columns, quote_name, split_names
+from harmspectrum.tables.userfile import UNNAMED, require_filled
+
+
+def required_for(item: str | None) -> list[tuple[str, ...]]:
+    """Return what `read_table` must find: a column of this name, or else each that it lists."""
+    if not item:
+        return []
+    return [tuple(dict.fromkeys([name, item])) for name in split_names(item) or [item]]
+
+
+def id_columns(table: pd.DataFrame, item: str | None) -> list[str]:
+    """Return the columns that make up the id, in a table that was read with `required_for`."""
+    if not item:
+        return []
+    return [item] if item in table else split_names(item)
+
+
+def item_ids(
+    table: pd.DataFrame, item: str, path: Path, others: Iterable[str | None] = ()
+) -> pd.Series:
+    """Return each row's id. `others` are the columns whose roles keep them out of an id.
+
+    Several parts are joined as in `food/1`. A part's own slashes and backslashes get a backslash
+    before them, so that different parts never give the same id.
+    """
+    columns = id_columns(table, item)
+    taken = find_columns(columns, filter(None, others))
+    if taken or len(set(map(column_key, columns))) < len(columns):
+        raise InputError(
+            f"{path}: the item's id ({listing(columns)}) repeats a column, or takes one that has "
+            "another role. Give each column one role."
+        )
+    for name in columns:
+        require_filled(table[name], path)
+    if len(columns) == 1:
+        return table[columns[0]]
+    first, *rest = (table[name].str.replace(r"([\\/])", r"\\\1", regex=True) for name in columns)
+    return first.str.cat(rest, sep="/").rename(item)
+
+
+def telling_apart(table: pd.DataFrame, keys: pd.DataFrame, ignored: Iterable[str]) -> list[str]:
+    """Return the columns that differ between rows with the same `keys`, the likeliest id first.
+
+    `keys` is indexed by rows of `table`. A column that separates more of those rows comes first,
+    and then one with fewer values, since a time or a comment separates every row.
+    """
+    clashing = keys[keys.duplicated(keep=False)]
+    group = clashing.groupby(list(clashing)).ngroup().to_numpy()
+    ranks = {}
+    for name in table.columns.difference(list(ignored), sort=False):
+        cells = table.loc[clashing.index, name].fillna("")
+        separated = cells.groupby(group).nunique().sub(1).sum()
+        if separated and not name.startswith(UNNAMED):
+            ranks[name] = (-separated, table[name].nunique())
+    return sorted(ranks, key=ranks.__getitem__)
+
+
+def missing_parts(table: pd.DataFrame, keys: pd.DataFrame, ignored: Iterable[str]) -> list[str]:
+    """Return the columns that could complete the id, so that no two rows have the same `keys`."""
+    # A part of an id is in every row, and is not a mere count of the rows.
+    shared = table.loc[:, table.notna().all() & (table.nunique() < len(keys))]
+    parts: list[str] = []
+    while keys.duplicated().any():
+        if not (found := telling_apart(shared, keys, ignored)):
+            return []
+        parts.append(found[0])
+        keys = keys.assign(**{f"part {len(parts)}": shared.loc[keys.index, found[0]].array})
+    return parts
+
+
+def advise_longer_id(parts: Sequence[str], columns: Sequence[str]) -> str:
+    """Return a sentence that offers `parts` as an addition to the id's present `columns`."""
+    names = [quote_name(name) if {*',"'} & {*name} else name for name in [*parts, *columns]]
+    return (
+        f"If the item's id includes {listing(parts)}, give --item {shlex.quote(','.join(names))} "
+        "(`item` in a config)."
+    )
