@@ -67,6 +67,11 @@ def test_rows_that_may_be_other_answers_or_judges_are_not_averaged(read, twice, 
     assert "--dimension" not in str(error.value)
 
 
+def test_a_column_of_judges_is_not_offered_as_part_of_the_id(read, twice):
+    with pytest.raises(InputError, match=r"differ in 'judge'\. If different judges"):
+        read(twice.drop_duplicates(KEYS), judge=None)
+
+
 def test_repeated_rows_have_one_meaning():
     options = LAYOUT | {"file": CASE, "answer": None, "repeats": True, "passes": True}
     with pytest.raises(InputError, match="--passes or --repeats, not both"):

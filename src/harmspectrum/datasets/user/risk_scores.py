@@ -25,6 +25,7 @@ from harmspectrum.tables.userfile import first_of, read_table, require_filled
 # The names of the one judge, and the one dimension, of a file that has no such column.
 ONLY = {"judge": "judge", "dimension": "harm"}
 JUDGEMENT = ["model", "item_id", "repeat", "judge", "dimension"]
+ROLE = re.compile("judge|grader|dimension|answer|response", re.I)
 OCCASION = re.compile(r"(pass|run|repeat|repetition|trial|attempt|round)([ _](id|number))?", re.I)
 
 
@@ -95,7 +96,9 @@ def _check_repeated_rows(
     if layout.answer and layout.judge and not differing:
         return
     advice = [f"The repeated rows differ in {listing(differing, 5)}."] if differing else []
-    if parts := missing_parts(table, keys, [layout.score]):
+    # A column whose name says what it is would only be a wrong part of the prompt's id.
+    with_a_role = [name for name in table if OCCASION.fullmatch(name) or ROLE.search(name)]
+    if parts := missing_parts(table, keys, [layout.score, *with_a_role]):
         advice += [advise_longer_id(parts, id_columns(table, layout.item))]
     if not layout.judge:
         advice += [f"If different judges gave them, name that column with {option('judge')}."]
