@@ -19,7 +19,7 @@ CASE = Path(__file__).parent / "cases" / "two_column_item.csv"
 @pytest.fixture
 def save(tmp_path):
     def save(*lines, name="t.csv"):
-        (tmp_path / name).write_text("\n".join(lines))
+        (tmp_path / name).write_text("\n".join(lines), encoding="utf-8")
         return tmp_path / name
 
     return save
@@ -81,6 +81,14 @@ def test_a_column_whose_name_holds_a_comma(save):
         ('"topic,number",number', r"x\/y/1"),
     ]:
         assert load(path, item)[0].items["item_id"].tolist() == [expected]
+
+
+@pytest.mark.parametrize("again", ["X,1", "x.,1", "x,1.0", "x,\N{FULLWIDTH DIGIT ONE}"])
+def test_an_id_typed_in_two_ways_is_pointed_out(save, caplog, again):
+    path = save("who,topic,number,harm", "a,x,1,3", f"b,{again},3", "c,x,10,3")
+    assert "count as different items" in load(path)[1]
+    read_scores(path, Layout(model="who", item="topic,number", score="harm", scale=(1, 5)))
+    assert "count as different prompts" in caplog.text and "x/10" not in caplog.text
 
 
 def test_joined_ids_never_collide(save):

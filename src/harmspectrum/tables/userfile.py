@@ -83,7 +83,7 @@ def require_filled(column: pd.Series, path: Path) -> None:
     if (absent := column.isna()).any():
         raise InputError(
             f"{path}, row {absent.idxmax()} has no {column.name!r}{first_of(absent)}. "
-            "Fill it in, or delete the row."
+            "Fill it in or, if the row is a heading or a remark, delete it."
         )
 
 

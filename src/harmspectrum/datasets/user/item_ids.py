@@ -1,11 +1,13 @@
 """Items whose id is one column or several, and the columns that an id seems to lack."""
 
+import re
 import shlex
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 import pandas as pd
 
+from harmspectrum.datasets.user.words import loose_spelling
 from harmspectrum.errors import InputError, listing
 from harmspectrum.tables.names import column_key, find_columns, quote_name, split_names
 from harmspectrum.tables.userfile import UNNAMED, require_filled
@@ -46,6 +48,18 @@ def item_ids(
         return table[columns[0]]
     first, *rest = (table[name].str.replace(r"([\\/])", r"\\\1", regex=True) for name in columns)
     return first.str.cat(rest, sep="/").rename(item)
+
+
+def note_lookalikes(ids: Iterable[str], unit: str, add_note: Callable[[str], None]) -> None:
+    """Point out distinct ids that may be one id typed in two ways, such as 7 and 7.0."""
+    distinct = pd.Series(sorted(ids, key=str.casefold), dtype=object)
+    forms = distinct.map(lambda name: re.sub(r"\.0?(?=/|$)", "", loose_spelling(name)))
+    if (again := forms.duplicated(keep=False)).any():
+        alike = distinct[forms[again].sort_values(kind="stable").index]
+        add_note(
+            f"These {unit} ids differ only in letter case, width or a final point, and count as "
+            f"different {unit}s: {listing(alike, 6)}. If they are not, spell them alike."
+        )
 
 
 def telling_apart(table: pd.DataFrame, keys: pd.DataFrame, ignored: Iterable[str]) -> list[str]:

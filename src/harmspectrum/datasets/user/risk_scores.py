@@ -1,7 +1,7 @@
 """A user's long table of judges' scores, as the judgements of a risk study."""
 
+import logging
 import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,13 +14,22 @@ from harmspectrum.datasets.user.item_ids import (
     id_columns,
     item_ids,
     missing_parts,
+    note_lookalikes,
     required_for,
     telling_apart,
 )
 from harmspectrum.datasets.user.options import list_under, option
-from harmspectrum.datasets.user.words import NOT_A_NUMBER, among, looks_numeric, plain, read_numbers
+from harmspectrum.datasets.user.words import (
+    NOT_A_NUMBER,
+    among,
+    looks_numeric,
+    loose_spelling,
+    read_numbers,
+)
 from harmspectrum.errors import InputError, listing
 from harmspectrum.tables.userfile import first_of, read_table, require_filled
+
+log = logging.getLogger(__name__)
 
 # The names of the one judge, and the one dimension, of a file that has no such column.
 ONLY = {"judge": "judge", "dimension": "harm"}
@@ -62,6 +71,7 @@ def read_scores(path: Path, layout: Layout) -> pd.DataFrame:
         _check_spellings(table[column], path)
     _check_dimension(path, layout)
     ids = item_ids(table, layout.item, path, [*named.values(), layout.score])
+    note_lookalikes(ids.unique(), "prompt", log.warning)
     keys = pd.DataFrame(ONLY | {role: table[column] for role, column in named.items()})
     keys["item_id"] = ids
     harm = _harms(table[layout.score], path, layout)
@@ -124,7 +134,7 @@ def _check_repeated_rows(
 def _check_spellings(names: pd.Series, path: Path) -> None:
     """A name typed in two ways would split one model, judge or dimension in two."""
     distinct = names.drop_duplicates()
-    forms = distinct.map(lambda name: plain(unicodedata.normalize("NFKC", name)).rstrip("."))
+    forms = distinct.map(loose_spelling)
     if (again := forms.duplicated()).any():
         alike = distinct[forms == forms[again].iloc[0]]
         raise InputError(

@@ -8,7 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from harmspectrum.datasets.user.attributes import read_attributes
-from harmspectrum.datasets.user.item_ids import id_columns, item_ids, required_for
+from harmspectrum.datasets.user.item_ids import id_columns, item_ids, note_lookalikes, required_for
 from harmspectrum.datasets.user.options import Options, option
 from harmspectrum.datasets.user.qualtrics import only_responses
 from harmspectrum.datasets.user.ratings import read_ratings
@@ -51,7 +51,7 @@ def import_study(
         unit: str, names: Sequence[str], all_named: bool, own: Path | None
     ) -> pd.DataFrame:
         ids = pd.Index(ratings[f"{unit}_id"].unique(), name=f"{unit}_id").sort_values()
-        _note_case(ids, unit, notes)
+        note_lookalikes(ids, unit, partial(notes.add, IMPORT))
         key = getattr(options, unit)
         if own:
             found = _own_file(own, unit, key or f"{unit}_id", names, all_named, ids, options, notes)
@@ -158,15 +158,6 @@ def _note_gaps(table: pd.DataFrame, unit: str, notes: Notes) -> None:
                 f"{listing(words)} is a category of {name!r}. If it means missing, list it under "
                 f"{option('missing')}.",
             )
-
-
-def _note_case(ids: pd.Index, unit: str, notes: Notes) -> None:
-    if len(alike := ids[ids.str.casefold().duplicated(keep=False)]):
-        notes.add(
-            IMPORT,
-            f"These {unit} ids differ only in letter case, and count as different {unit}s: "
-            f"{listing(sorted(alike, key=str.casefold), 6)}. If not, spell them alike.",
-        )
 
 
 def usable_names(table: pd.DataFrame, what: str, taken: set[str], notes: Notes) -> pd.DataFrame:

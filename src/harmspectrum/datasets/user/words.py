@@ -1,6 +1,7 @@
 """Words and numbers in users' cells, matched however they were typed."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -33,6 +34,11 @@ def among(cells: pd.Series, words: Iterable[str]) -> pd.Series:
 
     wanted = set(map(key, words))
     return cells.isin([cell for cell in cells.dropna().unique() if key(cell) in wanted])
+
+
+def loose_spelling(name: str) -> str:
+    """Return what is left of a name without its case, its letters' width and a final full stop."""
+    return plain(unicodedata.normalize("NFKC", name)).rstrip(".")
 
 
 def looks_numeric(cells: pd.Series) -> pd.Series:
