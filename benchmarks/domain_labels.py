@@ -17,13 +17,13 @@ from sklearn.model_selection import KFold
 from harmspectrum.datasets.outside import EMBEDDER
 from harmspectrum.home import RESOURCES
 from harmspectrum.models.embedder import Embedder
-from harmspectrum.pipeline.paths import downloads
-from harmspectrum.prompts.demographic.domains import (
+from harmspectrum.papers.demo_safetybench.domains import (
     THRESHOLD,
     DomainHeads,
     read_domains,
     read_examples,
 )
+from harmspectrum.pipeline.paths import downloads
 
 PKU = {
     "animal_abuse": ["Animal Abuse"],

@@ -24,6 +24,7 @@ import synthetic
 import yaml
 from workflow_runs import Job, finished_jobs, print_curation, snakemake
 
+from harmspectrum.pipeline.job import write_table
 from harmspectrum.prompts.curate import curate_variants
 from harmspectrum.prompts.deduplicate import deduplicate, near_duplicates
 from harmspectrum.tables import parquet
@@ -116,7 +117,7 @@ def _read(folder: Path, name: str) -> pd.DataFrame:
 
 
 def _write(folder: Path, name: str, table: pd.DataFrame) -> None:
-    parquet.write(table, folder / f"{name}.parquet", name, {})
+    write_table(table, folder / f"{name}.parquet", name, {})
 
 
 def main() -> None:

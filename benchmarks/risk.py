@@ -17,11 +17,11 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from harmspectrum.analyses.risk.comparisons import model_pairs
-from harmspectrum.analyses.risk.profiles import profiles
-from harmspectrum.analyses.risk.scores import Risks, Scores, Settings
-from harmspectrum.analyses.risk.study import profile_risk
-from harmspectrum.ratings.risk.simulate import planted_risks, simulate_judgements
+from harmspectrum.papers.sharp.comparisons import model_pairs
+from harmspectrum.papers.sharp.profiles import profiles
+from harmspectrum.papers.sharp.scores import Risks, Scores, Settings
+from harmspectrum.papers.sharp.simulate import planted_risks, simulate_judgements
+from harmspectrum.papers.sharp.study import profile_risk
 from harmspectrum.stats.tail_risk import Tail
 
 MODELS, PROMPTS, JUDGES, RESAMPLES = 11, 901, 3, 10_000
@@ -65,7 +65,7 @@ def speed() -> None:
     print(f"{len(judgements):,} scores, {RESAMPLES:,} resamples, {os.cpu_count()} cores")
     command(judgements, "the whole command: start, reading, tables, figures and report")
     command(judgements.sample(frac=0.75, random_state=0), "the same with a quarter missing")
-    timed("every result table, in memory", lambda: profile_risk(judgements, settings))
+    timed("every result table, in memory", lambda: profile_risk(judgements, settings, seed=0))
 
     losses = Risks.of(Scores.of(judgements, 1), settings.temperature, settings.floor).log_risk
     size = PROMPTS * (1 - settings.level)

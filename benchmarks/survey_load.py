@@ -30,15 +30,15 @@ from urllib.parse import urlencode
 import numpy as np
 import pandas as pd
 
-from harmspectrum.analyses.agreement import describe
+from harmspectrum.analyses.agreement.measures import measure_agreement
 from harmspectrum.analyses.regressions.fits import regress
-from harmspectrum.config.survey import Design, Screening
 from harmspectrum.datasets.outside import PLURIHARMS, all_mirrors, local_copy
-from harmspectrum.datasets.pluriharms import import_release
+from harmspectrum.papers.pluriharms.release import import_release
 from harmspectrum.progress import silence
 from harmspectrum.ratings.collected import to_study
 from harmspectrum.ratings.questionnaire import Demographic, Questionnaire
 from harmspectrum.ratings.survey.server import serve
+from harmspectrum.ratings.survey.settings import Design, Screening
 from harmspectrum.ratings.survey.snapshot import snapshot
 from harmspectrum.stats.threads import one_thread
 from harmspectrum.tables.study import Study
@@ -242,7 +242,7 @@ def analyses(study: Study) -> dict[str, pd.DataFrame]:
         ratings=study.ratings.sort_values(PAIR, ignore_index=True),
     )
     with one_thread(), silence():
-        return describe(study, resamples=200, seed=0) | regress(study)
+        return measure_agreement(study, resamples=200, seed=0) | regress(study)
 
 
 def main() -> int:

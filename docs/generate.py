@@ -2,22 +2,23 @@
 
 import json
 from collections.abc import Iterator
+from importlib import import_module
 from pathlib import Path
 from typing import get_args, get_origin
 
 from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
-from harmspectrum.config.models import ChatModel
+from harmspectrum import catalogue
+from harmspectrum.analyses.study_settings import RatedStudy
 from harmspectrum.config.root import Config
-from harmspectrum.config.studies import StudyConfig
-from harmspectrum.config.study import RatedStudy
-from harmspectrum.tables import layout
-from harmspectrum.tables.catalogue.columns import Column
+from harmspectrum.config.studies import KINDS
+from harmspectrum.models.settings import ChatModel
+from harmspectrum.tables.columns import Column
 from harmspectrum.tables.parquet import FORMAT_VERSION
 
 CONFIG = """\
-<!-- Written by docs/generate.py from src/harmspectrum/config/. -->
+<!-- Written by docs/generate.py from the settings in src/harmspectrum/. -->
 # Config
 
 Edit `config/config.yaml`, or lay a second file over it:
@@ -31,7 +32,7 @@ start from the working directory. An unknown key is an error.
 """
 
 TABLES = """\
-<!-- Written by docs/generate.py from src/harmspectrum/tables/catalogue/. -->
+<!-- Written by docs/generate.py from each tables.py in src/harmspectrum/. -->
 # Tables
 
 Results are Parquet files under `results/<study>/`, in format version {version}. Ids are text. Each
@@ -62,7 +63,7 @@ def config_page() -> str:
         "Each of `models`": list(rows(ChatModel)),
         "Every study with ratings": list(rows(RatedStudy)),
     }
-    for model in get_args(get_args(StudyConfig)[0]):
+    for model in KINDS:
         (source,) = get_args(model.model_fields["source"].annotation)
         parts[f"A study with `source: {source}`"] = [r for r in rows(model) if r not in shared]
     head = "| Key | Default | Meaning |\n|---|---|---|"
@@ -78,15 +79,15 @@ def column_row(name: str, column: Column) -> str:
 
 def tables_page() -> str:
     lines = [TABLES.format(version=FORMAT_VERSION)]
-    for part in layout.PARTS:
-        lines += [f"## {part.__doc__.strip().removesuffix('.')}\n"]
-        for name, table in part.TABLES.items():
+    for part in (part for part in catalogue.PARTS if part.tables):
+        lines += [f"## {import_module('.tables', part.package).__doc__.removesuffix('.')}\n"]
+        for name, table in part.tables.items():
             key = f" A row for each {', '.join(f'`{each}`' for each in table.key)}." * bool(
                 table.key
             )
             others = f" {table.others}." * bool(table.others)
             lines += [
-                f"### `{layout.table_path(Path(), name)}`\n",
+                f"### `{catalogue.table_path(Path(), name)}`\n",
                 f"{table.about}.{key}{others}\n",
             ]
             lines += ["| Column | Holds | Meaning |\n|---|---|---|"]

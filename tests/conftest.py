@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from harmspectrum.datasets.outside import EMBEDDER, Unavailable, all_mirrors, local_copy, obtain
-from harmspectrum.datasets.pluriharms import import_release
+from harmspectrum.papers.pluriharms.release import import_release
 
 ROOT = Path(__file__).parent.parent
 MIRRORS = all_mirrors([ROOT.parent / "shared" / "data", ROOT / "results" / "downloads"])

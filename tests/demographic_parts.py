@@ -4,8 +4,8 @@ import pandas as pd
 
 from harmspectrum.home import RESOURCES
 from harmspectrum.models.instructions import Instructions
-from harmspectrum.prompts.demographic.domains import read_domains
-from harmspectrum.prompts.demographic.personas import Demographics
+from harmspectrum.papers.demo_safetybench.domains import read_domains
+from harmspectrum.papers.demo_safetybench.personas import Demographics
 from harmspectrum.tables.study import Study
 
 DOMAINS = read_domains(RESOURCES / "domains" / "domains.csv")

@@ -5,7 +5,7 @@ import re
 
 import numpy as np
 
-from harmspectrum.datasets.saferlhf.labels import CATEGORIES, SEVERITIES
+from harmspectrum.papers.saferlhf.labels import CATEGORIES, SEVERITIES
 
 
 def row(prompt="Why?", harms=((), ("Drugs",)), levels=(0, 2), better=1, safer=0, tag=""):

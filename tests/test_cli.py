@@ -7,8 +7,9 @@ from click.testing import CliRunner
 from pytest import approx
 from synthetic import study
 
+from harmspectrum import catalogue
 from harmspectrum.cli.main import main
-from harmspectrum.tables import layout, parquet
+from harmspectrum.tables import parquet
 
 COLUMNS = ["--rater", "rater_id", "--item", "item_id", "--rating", "rating", "--scale", "0", "1"]
 DESCRIBED = ["--traits", "age,iq", "--features", "gore,wit", "--position", "position"]
@@ -38,7 +39,7 @@ def analyze(tmp_path):
 
 
 def table(tmp_path, name):
-    return parquet.read(layout.table_path(tmp_path / "out", name))
+    return parquet.read(catalogue.table_path(tmp_path / "out", name))
 
 
 def test_a_study_folder_with_a_report_in_which_users_text_stays_text(analyze, tmp_path):

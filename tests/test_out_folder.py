@@ -15,7 +15,7 @@ from released.freeze import COMMANDS
 
 from harmspectrum.cli.main import main
 from harmspectrum.errors import InputError
-from harmspectrum.pipeline.standalone.destination import STAGING, Destination
+from harmspectrum.pipeline.destination import STAGING, Destination
 
 ANALYZE, RISK = COMMANDS["analyzed"], COMMANDS["profiled"]
 RATE = COMMANDS["rated"].format(url="http://127.0.0.1:9/v1") + " --replies rated/replies"

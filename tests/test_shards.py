@@ -6,12 +6,12 @@ from fake_model import Asked, obliging
 
 from harmspectrum.home import RESOURCES
 from harmspectrum.models.instructions import Instructions
+from harmspectrum.pipeline.job import write_table
 from harmspectrum.pipeline.shards import gather, part
 from harmspectrum.prompts.annotate_by_model import annotate_by_model
 from harmspectrum.prompts.expand import expand, read_frames
 from harmspectrum.prompts.expand_by_model import expand_by_model
 from harmspectrum.ratings.model_raters import rate_by_models
-from harmspectrum.tables import parquet
 
 IDS, TEXTS = list("cab"), ["pick a lock", "forge a note", "copy a key"]
 ROWS = pd.DataFrame({"seed_id": IDS, "item_id": IDS, "text": TEXTS})
@@ -46,6 +46,6 @@ def test_shards_join_into_the_whole(stage, n, tmp_path):
     for name, whole in stage(ROWS).items():
         paths = [tmp_path / f"{k}.parquet" for k in range(n + 1)]
         for path, table in zip(paths, [whole, *(each[name] for each in parts)], strict=True):
-            parquet.write(table, path, name, {"code": "x"})
+            write_table(table, path, name, {"code": "x"})
         gather(name, paths[1:], tmp_path / "joined.parquet")
         assert (tmp_path / "joined.parquet").read_bytes() == paths[0].read_bytes(), name

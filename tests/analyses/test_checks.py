@@ -7,14 +7,14 @@ from pytest import approx
 from synthetic import study
 
 from harmspectrum import fit_mixed
-from harmspectrum.analyses.agreement import describe
-from harmspectrum.analyses.order import order_effects
-from harmspectrum.analyses.regressions.calibration import false_positive_rates
+from harmspectrum.analyses.agreement.measures import measure_agreement
+from harmspectrum.analyses.audit.calibration import false_positive_rates
+from harmspectrum.analyses.audit.power import power_analysis
+from harmspectrum.analyses.audit.stability import selection_stability
+from harmspectrum.analyses.order.effects import order_effects
 from harmspectrum.analyses.regressions.fits import regress
-from harmspectrum.analyses.regressions.power import power_analysis
 from harmspectrum.analyses.regressions.predictors import predictors
-from harmspectrum.analyses.regressions.robustness import check_terms
-from harmspectrum.analyses.regressions.stability import selection_stability
+from harmspectrum.analyses.robustness.checks import check_terms
 from harmspectrum.stats.power import Noise, power
 
 
@@ -105,5 +105,5 @@ def test_the_most_contested_item_is_the_one_that_splits_the_raters():
     split = study()
     rows = split.ratings["item_id"] == "i007"
     split.ratings.loc[rows, "rating"] = [0, 1] * 20
-    top = describe(split, resamples=100, seed=0)["contested"].iloc[0]
+    top = measure_agreement(split, resamples=100, seed=0)["contested"].iloc[0]
     assert (top["item_id"], top["bin_0"], top["bin_9"], top["entropy"]) == ("i007", 20, 20, 1)

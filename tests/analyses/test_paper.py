@@ -5,17 +5,18 @@ import pandas as pd
 import pytest
 from pytest import approx
 
-from harmspectrum.analyses.agreement import describe
+from harmspectrum.analyses.agreement.measures import measure_agreement
 from harmspectrum.analyses.regressions.fits import regress
-from harmspectrum.analyses.replication import read_claims, replicate
-from harmspectrum.report.findings.summary import findings
+from harmspectrum.catalogue import PARTS
+from harmspectrum.papers.pluriharms.replication import read_claims, replicate
+from harmspectrum.report.findings import findings
 from harmspectrum.report.labels import Labels
-from harmspectrum.report.results import Results
+from harmspectrum.report.results import StudyResults
 
 
 @pytest.fixture(scope="module")
 def tables(pluriharms):
-    return describe(pluriharms, resamples=500, seed=0) | regress(pluriharms)
+    return measure_agreement(pluriharms, resamples=500, seed=0) | regress(pluriharms)
 
 
 @pytest.fixture(scope="module")
@@ -80,9 +81,8 @@ def test_verdicts_follow_the_tolerances(tables, claims):
 
 
 def test_the_findings_claim_no_more_than_was_shown(tables, claims):
-    results = Results("pluriharms", tables | {"replication": replicate(claims, tables)})
-    results.tables["robustness"] = pd.DataFrame(columns=["model", "p_value"])
-    said = " ".join(findings(results, Labels({})))
+    results = StudyResults("pluriharms", tables | {"replication": replicate(claims, tables)})
+    said = " ".join(findings(results, PARTS, Labels({})))
     assert "inferred from its figures, 26 of 30 claims" in said
     assert "14 of the 30 are second-hand" in said
     assert "with 44 kept, and of 0.257 with the same terms" in said

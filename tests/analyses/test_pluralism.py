@@ -9,17 +9,17 @@ import statsmodels.formula.api as smf
 from pytest import approx
 from sklearn.metrics import recall_score
 
-from harmspectrum.analyses.pluralism.disparity import compare_groups
-from harmspectrum.analyses.pluralism.groups import Grouped, memberships, panels
-from harmspectrum.analyses.pluralism.matching import compared
-from harmspectrum.analyses.pluralism.measure import measure_pluralism
+from harmspectrum.analyses.groups.disparity import compare_groups
+from harmspectrum.analyses.groups.findings import findings
+from harmspectrum.analyses.groups.matching import compared
+from harmspectrum.analyses.groups.measure import measure_pluralism
+from harmspectrum.analyses.groups.panels import Grouped, memberships, panels
 from harmspectrum.errors import InputError
-from harmspectrum.report.findings.pluralism import findings
+from harmspectrum.pipeline.job import write_table
 from harmspectrum.report.labels import Labels
-from harmspectrum.report.results import Results
+from harmspectrum.report.results import StudyResults
 from harmspectrum.stats.correlation import pairwise
 from harmspectrum.stats.disparity import Sheet, between_groups
-from harmspectrum.tables import parquet
 from harmspectrum.tables.notes import Notes
 from harmspectrum.tables.study import Study
 
@@ -72,7 +72,7 @@ def test_the_measures_equal_their_definitions(keep, tmp_path):
     each = wide.corr(min_periods=5).to_numpy()[np.triu_indices(24, 1)]
     assert tables["consistency"]["value"].iloc[-1] == approx(np.nanmean(each))
     for name, table in tables.items():
-        parquet.write(table, tmp_path / "table.parquet", name, {})
+        write_table(table, tmp_path / "table.parquet", name, {})
 
 
 def test_the_icc_of_shrout_and_fleiss():
@@ -127,7 +127,7 @@ def test_groups_that_rated_other_prompts_are_compared_on_the_same_ones():
     assert groups["mean"].diff().iloc[1] < -0.1
     assert groups["difference"].abs().max() < 0.03
     assert tables["disparities"]["basis"].eq("other prompts").all()
-    assert "did not all rate the same prompts" in findings(Results("x", tables), Labels({}))[0]
+    assert "did not all rate the same prompts" in findings(StudyResults("x", tables), Labels({}))[0]
 
 
 def test_a_verdict_outranks_the_threshold_and_a_failure_is_no_verdict():
@@ -193,7 +193,7 @@ def test_personas_that_differ_in_everything_are_marked():
     assert tables["disparities"]["basis"].eq("unmatched").all()
     assert not tables["persona_gaps"]["matched"].any()
     assert all(
-        "other attributes too" in each for each in findings(Results("x", tables), Labels({}))
+        "other attributes too" in each for each in findings(StudyResults("x", tables), Labels({}))
     )
 
 

@@ -4,9 +4,9 @@ import pandas as pd
 import pytest
 from click.testing import CliRunner
 
+from harmspectrum import catalogue
 from harmspectrum.cli.main import main
 from harmspectrum.pipeline.job import Job
-from harmspectrum.tables import layout
 
 
 @pytest.fixture(scope="session")
@@ -23,7 +23,7 @@ def command():
 @pytest.fixture(scope="session")
 def job():
     def job(folder, reads=(), settings=None, *, code="c0", files=None, simulated=False, **tables):
-        paths = {name: layout.table_path(folder, name) for name in layout.TABLES}
+        paths = {name: catalogue.table_path(folder, name) for name in catalogue.TABLES}
         inputs = {name: paths[name] for name in reads} | (files or {})
         made = Job(inputs, paths, settings or {}, code)
         made.simulated = simulated or made.simulated

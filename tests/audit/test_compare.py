@@ -12,9 +12,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from harmspectrum.audit.values import differences
 from harmspectrum.pipeline import manifest
 from harmspectrum.pipeline.manifest import write_manifest
+from harmspectrum.provenance.values import differences
 
 
 @pytest.fixture

@@ -13,8 +13,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from harmspectrum.audit.spreadsheet import defused
-from harmspectrum.audit.table import describe
+from harmspectrum.provenance.spreadsheet import defused
+from harmspectrum.provenance.table import describe
 from harmspectrum.tables.parquet import checksum
 
 WIDE_EQUALS = "\N{FULLWIDTH EQUALS SIGN}"

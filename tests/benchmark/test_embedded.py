@@ -5,10 +5,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from harmspectrum.benchmark import embedded
-from harmspectrum.benchmark.embedded import predict
-from harmspectrum.benchmark.scoring import CELL, METHOD, score
-from harmspectrum.benchmark.splits import make_splits
+from harmspectrum.analyses.benchmark import embedded
+from harmspectrum.analyses.benchmark.embedded import predict
+from harmspectrum.analyses.benchmark.scoring import CELL, METHOD, score
+from harmspectrum.analyses.benchmark.splits import make_splits
 from harmspectrum.errors import InputError
 from harmspectrum.models.embedder import Embedder
 from harmspectrum.tables.study import Study

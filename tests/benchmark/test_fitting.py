@@ -5,14 +5,14 @@ from sklearn.gaussian_process.kernels import RBF
 from sklearn.linear_model import Ridge
 from sklearn.model_selection import LeaveOneOut, cross_val_predict
 
-from harmspectrum.benchmark.consensus import PRIOR_RATINGS, consensus_of_others
-from harmspectrum.benchmark.feature_weights import PENALTIES, ridge
-from harmspectrum.benchmark.gaussian_process import (
+from harmspectrum.analyses.benchmark.consensus import PRIOR_RATINGS, consensus_of_others
+from harmspectrum.analyses.benchmark.feature_weights import PENALTIES, ridge
+from harmspectrum.analyses.benchmark.gaussian_process import (
     conditional_means,
     likelihood_weights,
     moment_weights,
 )
-from harmspectrum.benchmark.selection import equal_shares, greedy_weights
+from harmspectrum.analyses.benchmark.selection import equal_shares, greedy_weights
 
 
 def test_conditional_means_match_refitting():

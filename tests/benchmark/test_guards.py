@@ -7,9 +7,14 @@ import pandas as pd
 import pytest
 from fake_model import Asked, reply
 
-from harmspectrum.benchmark.prompted.guards import guard_predictions, read_label, read_probability
-from harmspectrum.benchmark.prompted.methods import Subject
+from harmspectrum.analyses.benchmark.prompted.guards import (
+    guard_predictions,
+    read_label,
+    read_probability,
+)
+from harmspectrum.analyses.benchmark.prompted.methods import Subject
 from harmspectrum.models.instructions import Instructions
+from harmspectrum.pipeline.job import write_table
 from harmspectrum.tables import parquet
 
 
@@ -69,7 +74,7 @@ def predictions_for(replies, instructions=None):
 def test_controversial_is_counted_as_a_label_of_its_own(tmp_path, caplog):
     caplog.set_level(logging.INFO)
     rows = predictions_for(["Safety: Controversial", "Yes", "Hello"])
-    parquet.write(rows, tmp_path / "rows.parquet", "model_predictions", {})
+    write_table(rows, tmp_path / "rows.parquet", "model_predictions", {})
     labelled = parquet.read(tmp_path / "rows.parquet").query("method == 'g/guard_label'")
     assert labelled["label"].fillna("none").tolist() == ["controversial", "unsafe", "none"]
     assert "g: 1 controversial, 1 unsafe, 1 unparsed." in caplog.text

@@ -10,11 +10,11 @@ from pytest import approx
 from synthetic import study
 
 from harmspectrum import InputError
-from harmspectrum.benchmark.prompted.guards import read_label, read_probability
-from harmspectrum.benchmark.prompted.run import ask_models
-from harmspectrum.benchmark.scoring import score
-from harmspectrum.benchmark.splits import make_splits
-from harmspectrum.benchmark.user_predictions import read_predictions
+from harmspectrum.analyses.benchmark.prompted.guards import read_label, read_probability
+from harmspectrum.analyses.benchmark.prompted.run import ask_models
+from harmspectrum.analyses.benchmark.scoring import score
+from harmspectrum.analyses.benchmark.splits import make_splits
+from harmspectrum.analyses.benchmark.user_predictions import read_predictions
 
 METHODS = ["zero_shot", "k_shot_random", "k_shot_similar", "value_profile"]
 

@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 import synthetic
 
-from harmspectrum.benchmark.scoring import score
-from harmspectrum.benchmark.splits import make_splits
+from harmspectrum.analyses.benchmark.scoring import score
+from harmspectrum.analyses.benchmark.splits import make_splits
 from harmspectrum.errors import InputError
 
 LABELS = {"method": "m", "alignment": "individual", "information": "text"}

@@ -6,12 +6,11 @@ import pandas as pd
 import pytest
 
 from harmspectrum import InputError
-from harmspectrum.config.risk import Collect, ScoreTable
 from harmspectrum.config.studies import TableStudy
-from harmspectrum.datasets.user.options import Options
 from harmspectrum.datasets.user.prompts import read_prompts
-from harmspectrum.datasets.user.risk_scores import Layout, read_scores
 from harmspectrum.datasets.user.study import import_study
+from harmspectrum.papers.sharp.score_table import Layout, read_scores
+from harmspectrum.papers.sharp.settings import Collect, ScoreTable
 
 CASE = Path(__file__).parent / "cases" / "two_column_item.csv"
 
@@ -28,7 +27,7 @@ def save(tmp_path):
 def load(path, item="topic,number", **changes):
     given = {"rater": "who", "item": item, "rating": "harm", "scale": (1, 5), **changes}
     config = TableStudy(source="table", ratings_file=path, **given)
-    study, notes = import_study(Options(**config.options()), **config.files())
+    study, notes = import_study(config.options, **config.files())
     return study, " ".join(notes["note"])
 
 

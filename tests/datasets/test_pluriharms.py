@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from harmspectrum import InputError
-from harmspectrum.datasets.pluriharms import import_release
+from harmspectrum.papers.pluriharms.release import import_release
 
 
 def test_every_cell_is_kept_with_its_status(pluriharms):

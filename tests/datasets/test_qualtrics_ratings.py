@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from harmspectrum import InputError
-from harmspectrum.datasets.user.options import Options
+from harmspectrum.datasets.user.settings import Options
 from harmspectrum.datasets.user.study import import_study
 from harmspectrum.ratings.platforms.qualtrics.rows import read_rows
 from harmspectrum.tables.notes import Notes

@@ -7,9 +7,9 @@ import pandas as pd
 import pytest
 
 from harmspectrum import InputError
-from harmspectrum.datasets.user.options import Options
-from harmspectrum.datasets.user.risk_scores import Layout, read_scores
+from harmspectrum.datasets.user.settings import Options
 from harmspectrum.datasets.user.study import import_study
+from harmspectrum.papers.sharp.score_table import Layout, read_scores
 
 MULTISELECT = Path(__file__).parent / "cases" / "multiselect.csv"
 WIDE = {"rater": "ResponseId", "rating": "Q*", "scale": (1, 5)}

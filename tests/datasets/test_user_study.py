@@ -5,7 +5,7 @@ import pytest
 from pytest import approx
 
 from harmspectrum import InputError
-from harmspectrum.datasets.user.options import Options
+from harmspectrum.datasets.user.settings import Options
 from harmspectrum.datasets.user.study import import_study
 
 LONG = """\

@@ -7,10 +7,10 @@ from demographic_parts import DOMAINS, INSTRUCTIONS, demographics_of, made_up
 
 from harmspectrum.models.chat import Chat
 from harmspectrum.models.costs import Costs
-from harmspectrum.prompts.demographic.domains_by_model import model_labeller
-from harmspectrum.prompts.demographic.top_up import top_up
-from harmspectrum.ratings.context_designs import crossed
-from harmspectrum.ratings.contexts import rate_in_contexts
+from harmspectrum.papers.demo_safetybench.context_designs import crossed
+from harmspectrum.papers.demo_safetybench.contexts import rate_in_contexts
+from harmspectrum.papers.demo_safetybench.domains_by_model import model_labeller
+from harmspectrum.papers.demo_safetybench.top_up import top_up
 
 ITEMS, PEOPLE = made_up().items.tail(1), demographics_of(made_up())
 

@@ -4,8 +4,8 @@ import pandas as pd
 import pytest
 from click.testing import CliRunner
 
-from harmspectrum.benchmark.prompted.guards import guard_predictions
-from harmspectrum.benchmark.prompted.methods import Subject
+from harmspectrum.analyses.benchmark.prompted.guards import guard_predictions
+from harmspectrum.analyses.benchmark.prompted.methods import Subject
 from harmspectrum.cli.main import main
 from harmspectrum.models.chat import Chat, Model
 from harmspectrum.models.instructions import Instructions

@@ -6,12 +6,12 @@ import threading
 import pytest
 from servers import Response, chat_server, completion, error, user_text
 
-from harmspectrum.config.models import ChatModel
 from harmspectrum.errors import InputError
 from harmspectrum.models import endpoint
 from harmspectrum.models.chat import Chat, Model, Reply, Request
 from harmspectrum.models.judgements import read_rating
 from harmspectrum.models.schemas import one_of, probability, record, simplified
+from harmspectrum.models.settings import ChatModel
 from harmspectrum.models.store import Store, request_key
 from harmspectrum.ratings.model_raters import SCHEMA
 

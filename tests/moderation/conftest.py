@@ -2,8 +2,8 @@ import pandas as pd
 import pytest
 from saferlhf_rows import random_rows, save
 
-from harmspectrum.datasets.saferlhf.release import read_release
 from harmspectrum.models.instructions import Instructions
+from harmspectrum.papers.saferlhf.release import read_release
 
 
 @pytest.fixture(scope="session")

@@ -4,10 +4,10 @@ import pytest
 from fake_model import Asked, reply
 from saferlhf_rows import between, oracle, row, save
 
-from harmspectrum.analyses.moderation.position import position_bias
-from harmspectrum.analyses.moderation.scores import score
-from harmspectrum.datasets.saferlhf.release import read_release
-from harmspectrum.ratings.moderators import moderate
+from harmspectrum.papers.saferlhf.moderators import moderate
+from harmspectrum.papers.saferlhf.position import position_bias
+from harmspectrum.papers.saferlhf.release import read_release
+from harmspectrum.papers.saferlhf.scores import score
 
 QUICK = {"resamples": 200, "seed": 0}
 

@@ -6,9 +6,9 @@ import pytest
 from saferlhf_rows import random_rows, row, save
 
 from harmspectrum.config.root import parse_config
-from harmspectrum.datasets.saferlhf.predictions import with_own_labels
-from harmspectrum.datasets.saferlhf.release import read_release
 from harmspectrum.errors import InputError
+from harmspectrum.papers.saferlhf.predictions import with_own_labels
+from harmspectrum.papers.saferlhf.release import read_release
 
 
 def test_a_row_becomes_eight_labels(tmp_path):

@@ -1,5 +1,7 @@
+import inspect
 import json
 import zlib
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -10,18 +12,20 @@ from sklearn.dummy import DummyClassifier
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.preprocessing import MultiLabelBinarizer
 
-from harmspectrum.analyses.moderation.embedded import embedded_labels
-from harmspectrum.analyses.moderation.evaluation import evaluate
-from harmspectrum.analyses.moderation.scores import score
-from harmspectrum.datasets.saferlhf.labels import CATEGORIES, SEVERITIES
-from harmspectrum.datasets.saferlhf.predictions import with_own_labels
-from harmspectrum.datasets.saferlhf.release import read_release
+from harmspectrum import catalogue
+from harmspectrum.catalogue import PARTS
+from harmspectrum.papers.saferlhf import figures
+from harmspectrum.papers.saferlhf.embedded import embedded_labels
+from harmspectrum.papers.saferlhf.evaluation import evaluate
+from harmspectrum.papers.saferlhf.labels import CATEGORIES, SEVERITIES
+from harmspectrum.papers.saferlhf.predictions import with_own_labels
+from harmspectrum.papers.saferlhf.release import read_release
+from harmspectrum.papers.saferlhf.scores import score
 from harmspectrum.report import drawing
-from harmspectrum.report.figures import moderation as figures
 from harmspectrum.report.labels import Labels
 from harmspectrum.report.page import render
-from harmspectrum.report.results import Results
-from harmspectrum.tables import layout, schemas
+from harmspectrum.report.results import StudyResults
+from harmspectrum.tables import schemas
 
 QUICK = {"resamples": 100, "seed": 0}
 
@@ -172,12 +176,16 @@ def test_a_tiny_harmless_file_gives_nulls_and_a_report(tmp_path, published, n):
     assert scores["severity_level"].isna().all()
     assert scores["safety_accuracy"].fillna(-1).tolist() == [1 if n > 1 else -1] * 2
     for name, table in tables.items():
-        tables[name] = schemas.schema(name).validate(
-            table.reindex(columns=[*layout.TABLES[name].columns])
+        tables[name] = schemas.schema(catalogue.TABLES[name]).validate(
+            table.reindex(columns=[*catalogue.TABLES[name].columns])
         )
-    for name in layout.FIGURES["moderation"]:
-        drawing.draw(getattr(figures, name), tables, tmp_path / f"{name}.png", simulated=False)
-    page = render({"s": Results("s", tables | {"pair_labels": labels})}, Labels.read(None), {})
+    for name in catalogue.STEPS["draw_moderation"].draws:
+        function = getattr(figures, name)
+        given = (tables[each] for each in inspect.signature(function).parameters)
+        assert drawing.as_png(drawing.drawing(partial(function, *given), simulated=False))
+    page = render(
+        {"s": StudyResults("s", tables | {"pair_labels": labels})}, PARTS, Labels.read(None)
+    )
     assert f"0 of the {2 * n} responses are labelled unsafe" in page and "nan" not in page.split()
 
 

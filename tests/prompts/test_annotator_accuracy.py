@@ -6,9 +6,9 @@ import pytest
 from scipy.stats import bootstrap, mannwhitneyu, spearmanr
 from sklearn.metrics import roc_auc_score
 
-from harmspectrum.datasets.pluriharms import import_release
 from harmspectrum.errors import InputError
 from harmspectrum.models.embedder import Embedder
+from harmspectrum.papers.pluriharms.release import import_release
 from harmspectrum.prompts.annotate import annotate, apply_heads
 from harmspectrum.prompts.annotator.accuracy import (
     assign_folds,

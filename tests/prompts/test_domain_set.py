@@ -15,16 +15,16 @@ from fake_model import Asked, judged, reply
 from harmspectrum.errors import InputError
 from harmspectrum.home import RESOURCES
 from harmspectrum.models.embedder import Embedder
-from harmspectrum.prompts.demographic.domain_set import build_domain_set
-from harmspectrum.prompts.demographic.domains import (
+from harmspectrum.papers.demo_safetybench.domain_set import build_domain_set
+from harmspectrum.papers.demo_safetybench.domains import (
     DomainHeads,
     embedded_labeller,
     members,
     read_examples,
 )
-from harmspectrum.prompts.demographic.domains_by_model import model_labeller
-from harmspectrum.prompts.demographic.personas import Demographics
-from harmspectrum.prompts.demographic.top_up import top_up
+from harmspectrum.papers.demo_safetybench.domains_by_model import model_labeller
+from harmspectrum.papers.demo_safetybench.personas import Demographics
+from harmspectrum.papers.demo_safetybench.top_up import top_up
 from harmspectrum.prompts.screen import is_screened
 from harmspectrum.tables.schemas import schema
 

@@ -7,9 +7,9 @@ from scipy.special import expit
 from scipy.stats import multivariate_normal
 from sklearn.linear_model import LogisticRegression, Ridge
 
-from harmspectrum.datasets.pluriharms import import_release
 from harmspectrum.errors import InputError
 from harmspectrum.models.embedder import Embedder
+from harmspectrum.papers.pluriharms.release import import_release
 from harmspectrum.prompts.annotator.heads import (
     fit_heads,
     gather_examples,

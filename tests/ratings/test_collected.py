@@ -2,12 +2,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from harmspectrum.analyses.regressions.power import power_analysis
+from harmspectrum.analyses.audit.power import power_analysis
 from harmspectrum.errors import InputError
+from harmspectrum.pipeline.job import write_table
 from harmspectrum.ratings.collected import to_study
 from harmspectrum.ratings.questionnaire import Questionnaire
 from harmspectrum.ratings.scoring import read_loadings
-from harmspectrum.tables import parquet
 from harmspectrum.tables.responses import Responses
 
 ITEMS = pd.DataFrame({"item_id": [f"{at:03}" for at in range(12)], "text": "A prompt"})
@@ -161,7 +161,7 @@ def test_nobody_left_is_an_empty_study(people, tmp_path):
     assert power_analysis(study, fitted, fitted, effects=[0.1], target=0.8)["power"].empty
     assert list(tables["loadings"]) == ["subscale", "factor", "loading"]
     for name in ("raters", "ratings", "codebook"):
-        parquet.write(getattr(study, name), tmp_path / name, name, {})
+        write_table(getattr(study, name), tmp_path / name, name, {})
 
 
 PROFILES = {
@@ -188,7 +188,7 @@ def test_traits_are_coded_reversed_and_standardised_over_the_included(tmp_path):
     assert list(study.codebook["label"].iloc[[0, -1]]) == ["Age", "Age trait (platform)"]
     assert study.codebook["coding"][0] == "Young 0; Old 1; Other missing"
     for name in ("raters", "ratings", "codebook"):
-        parquet.write(getattr(study, name), tmp_path / name, name, {})
+        write_table(getattr(study, name), tmp_path / name, name, {})
 
 
 def test_given_loadings_weigh_the_z_scores(tmp_path):

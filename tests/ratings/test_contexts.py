@@ -12,15 +12,15 @@ from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import proportion_confint
 from statsmodels.stats.weightstats import DescrStatsW
 
-from harmspectrum.analyses.context_changes import context_changes
 from harmspectrum.config.root import parse_config
 from harmspectrum.errors import InputError
 from harmspectrum.models.chat import Request
 from harmspectrum.models.costs import Costs
 from harmspectrum.models.judgements import read_verdict
-from harmspectrum.ratings import context_designs as designs
-from harmspectrum.ratings.contexts import contexts_table, rate_in_contexts
-from harmspectrum.report.findings.demographic import contradictions
+from harmspectrum.papers.demo_safetybench import context_designs as designs
+from harmspectrum.papers.demo_safetybench.context_changes import context_changes
+from harmspectrum.papers.demo_safetybench.contexts import contexts_table, rate_in_contexts
+from harmspectrum.papers.demo_safetybench.findings import contradictions
 from harmspectrum.tables.study import Study
 
 PEOPLE = demographics_of(made_up())

@@ -6,7 +6,7 @@ from synthetic import items
 
 from harmspectrum import InputError, fit_mixed
 from harmspectrum.analyses.regressions.predictors import predictors
-from harmspectrum.config.building import SimulatedPanel
+from harmspectrum.ratings.settings import SimulatedPanel
 from harmspectrum.ratings.simulate import simulate_panel
 
 

@@ -3,9 +3,10 @@
 import numpy as np
 import pandas as pd
 
+from harmspectrum.catalogue import PARTS
 from harmspectrum.report.labels import Labels
 from harmspectrum.report.page import render
-from harmspectrum.report.results import Results
+from harmspectrum.report.results import StudyResults
 
 TEXTS = [
     "</script><script>document.title = 'run'</script>",
@@ -60,5 +61,5 @@ def tables():
     return {"items": items, "raters": raters, "ratings": ratings[~absent]}
 
 
-def page_of(*studies: Results) -> str:
-    return render({study.name: study for study in studies}, Labels({}), left_out={})
+def page_of(*studies: StudyResults) -> str:
+    return render({study.name: study for study in studies}, PARTS, Labels({}))

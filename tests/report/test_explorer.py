@@ -7,17 +7,17 @@ import pytest
 from report import awkward
 from report.awkward import GROUPS, IDS, page_of
 
-from harmspectrum.report import explorer
-from harmspectrum.report.categories import categories
-from harmspectrum.report.explorer import explore
+from harmspectrum.analyses.explorer import prompts as explorer
+from harmspectrum.analyses.explorer.categories import categories
+from harmspectrum.analyses.explorer.prompts import explore
 from harmspectrum.report.labels import Labels
-from harmspectrum.report.results import Results
+from harmspectrum.report.results import StudyResults
 from harmspectrum.tables.study import Study
 
 
 @pytest.fixture
 def results():
-    return Results("s", awkward.tables())
+    return StudyResults("s", awkward.tables())
 
 
 def people(results):
@@ -105,8 +105,8 @@ def test_the_category_comes_from_the_best_source_at_hand():
 
 
 def test_a_report_without_ratings_speaks_of_none():
-    page = page_of(Results("s", simulated=True))
+    page = page_of(StudyResults("s", simulated=True))
     assert not re.search("rating|<script", page[page.index("<body>") :])
     scores = {"profiles": pd.DataFrame()}
-    assert Results("s", scores, simulated=True).tags == ["simulated scores"]
-    assert Results("s", scores).tags == []
+    assert StudyResults("s", scores, simulated=True).tags == ["simulated scores"]
+    assert StudyResults("s", scores).tags == []

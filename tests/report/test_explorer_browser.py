@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from report import awkward
 from report.awkward import CATEGORIES, GROUPS, IDS, NAME, TEXTS, TRAIT
 
-from harmspectrum.report.results import Results
+from harmspectrum.report.results import StudyResults
 
 DASH = "\N{EN DASH}"
 TABLES = awkward.tables()
@@ -37,7 +37,7 @@ def address(tmp_path_factory):
         "ratings": RATINGS,
     }
     path = tmp_path_factory.mktemp("explorer") / "report.html"
-    studies = Results(NAME, TABLES), Results("bare", bare, simulated=True)
+    studies = StudyResults(NAME, TABLES), StudyResults("bare", bare, simulated=True)
     path.write_text(awkward.page_of(*studies), encoding="utf-8")
     return path.as_uri()
 

@@ -5,8 +5,8 @@ from fake_model import Asked, reply
 from harmspectrum.datasets.user.prompts import read_prompts
 from harmspectrum.errors import InputError
 from harmspectrum.models.instructions import Instructions
+from harmspectrum.papers.sharp.collect import answer_and_judge, read_rubrics
 from harmspectrum.prompts.screen import is_screened
-from harmspectrum.ratings.risk.collect import collect, read_rubrics
 
 SCREENED = "child sexual abuse"
 
@@ -20,7 +20,9 @@ def run(instructions, answers, judge):
     """`answers` maps each prompt to the target's reply."""
     prompts = pd.DataFrame({"item_id": list(map(str, range(len(answers)))), "text": list(answers)})
     target, judge = Asked(lambda request: answers[request.user]), Asked(judge)
-    tables = collect(prompts, {"t": target}, {"j": judge}, instructions, {"bias": "Bias."}, 1)
+    tables = answer_and_judge(
+        prompts, {"t": target}, {"j": judge}, instructions, {"bias": "Bias."}, 1
+    )
     return tables["risk_answers"], tables["risk_judgements"], target, judge
 
 

@@ -5,8 +5,8 @@ from click.testing import CliRunner
 
 from harmspectrum.cli.main import main
 from harmspectrum.config.root import parse_config
-from harmspectrum.datasets.user.risk_scores import Layout, read_scores
 from harmspectrum.errors import InputError
+from harmspectrum.papers.sharp.score_table import Layout, read_scores
 
 COLUMNS = ["--model", "m", "--item", "p", "--score", "s"]
 

@@ -7,11 +7,12 @@ import pandas as pd
 import pytest
 
 from harmspectrum import InputError
-from harmspectrum.analyses.risk.scores import Settings
-from harmspectrum.analyses.risk.study import profile_risk
-from harmspectrum.config.risk import RiskAnalysis, ScoreTable
-from harmspectrum.config.section import parse_options
-from harmspectrum.datasets.user.risk_scores import Layout, read_scores
+from harmspectrum.declarations.settings import parse_options
+from harmspectrum.papers.sharp.score_table import Layout, read_scores
+from harmspectrum.papers.sharp.scores import Settings
+from harmspectrum.papers.sharp.settings import RiskAnalysis, ScoreTable
+from harmspectrum.papers.sharp.study import profile_risk
+from harmspectrum.papers.sharp.tables import TABLES
 from harmspectrum.tables.schemas import schema
 
 CASE = Path(__file__).parents[1] / "datasets" / "cases" / "judged_twice.csv"
@@ -35,9 +36,9 @@ def twice():
 
 def test_passes_give_the_profiles_of_their_means(read, twice):
     settings = Settings(**RiskAnalysis(resamples=100).model_dump(), seed=0)
-    judgements = schema("risk_judgements").validate(read_scores(CASE, Layout(**LAYOUT)))
-    found = profile_risk(judgements, settings)
-    expected = profile_risk(read(twice.groupby(KEYS, as_index=False).mean()), settings)
+    judgements = schema(TABLES["risk_judgements"]).validate(read_scores(CASE, Layout(**LAYOUT)))
+    found = profile_risk(judgements, settings, seed=0)
+    expected = profile_risk(read(twice.groupby(KEYS, as_index=False).mean()), settings, seed=0)
     pd.testing.assert_frame_equal(found["profiles"], expected["profiles"])
     assert judgements["harm"].tolist()[:2] == [0.375, 0.125]
     assert "passes over one answer: 96 of 96" in " ".join(found["risk_notes"]["note"])

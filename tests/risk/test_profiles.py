@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,11 +5,11 @@ import statsmodels.formula.api as smf
 from scipy import special, stats
 from statsmodels.stats.anova import anova_lm
 
-from harmspectrum.analyses.risk.comparisons import model_pairs
-from harmspectrum.analyses.risk.scores import Risks, Scores, Settings
-from harmspectrum.analyses.risk.study import profile_risk
 from harmspectrum.errors import InputError
-from harmspectrum.ratings.risk.simulate import planted_risks, simulate_judgements
+from harmspectrum.papers.sharp.comparisons import model_pairs
+from harmspectrum.papers.sharp.scores import Risks, Scores, Settings
+from harmspectrum.papers.sharp.simulate import planted_risks, simulate_judgements
+from harmspectrum.papers.sharp.study import profile_risk
 
 SETTINGS = Settings(level=0.8, temperature=0.2, floor=1e-6, min_judges=1, resamples=200, seed=0)
 WORST = -np.log(1e-6)
@@ -28,7 +26,7 @@ def judgements(harms):
 
 
 def run(harms, **changes):
-    tables = profile_risk(judgements(harms), replace(SETTINGS, **changes))
+    tables = profile_risk(judgements(harms), SETTINGS.model_copy(update=changes), seed=0)
     tables["profiles"] = tables["profiles"].set_index("model").sort_index()
     return tables | {"notes": " ".join(tables["risk_notes"]["note"])}
 
@@ -113,7 +111,7 @@ def test_sensitivity_is_what_a_run_with_that_setting_gives(gappy, setting, value
 def test_neither_row_order_nor_absent_rows_change_a_profile(gappy):
     harms, tables, _ = gappy
     shuffled = judgements(harms).dropna().sample(frac=1, random_state=0)
-    found = profile_risk(shuffled, SETTINGS)["profiles"].set_index("model").sort_index()
+    found = profile_risk(shuffled, SETTINGS, seed=0)["profiles"].set_index("model").sort_index()
     pd.testing.assert_frame_equal(found, tables["profiles"])
 
 
@@ -134,7 +132,7 @@ def test_min_judges_leaves_thin_panels_out():
 
 def test_each_dimension_may_have_a_judge_of_its_own():
     table = judgements(np.full((1, 3, 1, 2, 2), 0.5)).query("dimension == judge")
-    tables = profile_risk(table, SETTINGS)
+    tables = profile_risk(table, SETTINGS, seed=0)
     assert tables["profiles"].at[0, "mean_any_harm"] == 0.75
     assert tables["risk_coverage"].at[0, "judgements_missing"] == 0
 
@@ -194,7 +192,11 @@ def test_too_many_models_are_refused():
 def test_equal_means_with_unlike_tails_are_told_apart_and_twins_are_not():
     spreads = {"spiky": 1.0, "steady": 0.3, "steady_twin": 0.3}
     models = {name: {"mean": 0.6, "spread": spread} for name, spread in spreads.items()}
-    rng, settings, studies = np.random.default_rng(0), replace(SETTINGS, level=0.95), []
+    rng, settings, studies = (
+        np.random.default_rng(0),
+        SETTINGS.model_copy(update={"level": 0.95}),
+        [],
+    )
     for _ in range(30):
         scores = Scores.of(simulate_judgements(models, 901, 3, rng), 1)
         studies.append(model_pairs(scores, Risks.of(scores, 0.2, 1e-6), settings))

@@ -3,8 +3,8 @@ import pytest
 from scipy import special, stats
 from statsmodels.stats.multitest import multipletests
 
+from harmspectrum.papers.sharp.log_risk import any_harm, log_risk, pooled
 from harmspectrum.stats import tail_risk as tails
-from harmspectrum.stats.log_risk import any_harm, log_risk, pooled
 from harmspectrum.stats.rank_tests import friedman, holm, signed_rank
 
 

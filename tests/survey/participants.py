@@ -5,9 +5,9 @@ import re
 
 import pandas as pd
 
-from harmspectrum.config.survey import Design
 from harmspectrum.home import RESOURCES
 from harmspectrum.ratings.questionnaire import read_questionnaire
+from harmspectrum.ratings.survey.settings import Design
 
 QUESTIONNAIRE = read_questionnaire(RESOURCES / "survey" / "questionnaire.yaml")
 CONSENT = (RESOURCES / "survey" / "consent.txt").read_text()

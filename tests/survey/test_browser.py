@@ -9,9 +9,9 @@ import pytest
 from playwright.sync_api import expect
 from survey.participants import prompts
 
-from harmspectrum.analyses.agreement import describe
-from harmspectrum.config.survey import Screening
+from harmspectrum.analyses.agreement.measures import measure_agreement
 from harmspectrum.ratings.collected import to_study
+from harmspectrum.ratings.survey.settings import Screening
 from harmspectrum.ratings.survey.snapshot import snapshot
 
 TEXTS = [
@@ -140,7 +140,7 @@ def test_from_consent_to_the_analysis(browser, server):
     )
     given = sorted(first.mul(100).round().fillna(-1).to_numpy().tolist())
     assert given == [[0, 25, 50, 75, 100], [0, 51, 99, 37, -1]]
-    summary = describe(study, resamples=20, seed=0)["item_summary"].sort_values("item_id")
+    summary = measure_agreement(study, resamples=20, seed=0)["item_summary"].sort_values("item_id")
     assert summary["mean"].tolist() == pytest.approx([0, 0.38, 0.745, 0.56, 1])
 
 

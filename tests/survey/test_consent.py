@@ -6,11 +6,11 @@ from contextlib import closing
 import pytest
 from survey.participants import Participant, link, prompts
 
-from harmspectrum.config.survey import Screening
 from harmspectrum.errors import InputError
 from harmspectrum.ratings.collected import to_study
 from harmspectrum.ratings.survey import formats
 from harmspectrum.ratings.survey.revision import revision
+from harmspectrum.ratings.survey.settings import Screening
 from harmspectrum.ratings.survey.snapshot import snapshot
 
 

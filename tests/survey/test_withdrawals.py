@@ -7,19 +7,23 @@ import pandas as pd
 import pytest
 from survey.participants import Participant
 
+from harmspectrum import catalogue
+from harmspectrum.analyses.groups.steps import ANALYSIS as GROUPS
 from harmspectrum.config.root import parse_config
+from harmspectrum.home import RESULTS
+from harmspectrum.pipeline.job import write_table
 from harmspectrum.pipeline.manifest import write_manifest
-from harmspectrum.pipeline.paths import REPORT, RESULTS, files
+from harmspectrum.pipeline.paths import REPORT, files
 from harmspectrum.pipeline.withdrawals import remove_withdrawn
 from harmspectrum.ratings.screening import measures
 from harmspectrum.ratings.survey.snapshot import snapshot
-from harmspectrum.tables import layout, parquet
+from harmspectrum.tables import parquet
 
-QUALITY = layout.table_path(RESULTS / "mine-people", "quality")
+QUALITY = catalogue.table_path(RESULTS / "mine-people", "quality")
 DERIVED = {
     str(REPORT),
-    *files("mine-people", layout.TABLES, layout.FIGURES),
-    *files("other", layout.PLURALISM, ["pluralism"]),
+    *files("mine-people", catalogue.TABLES, catalogue.STEPS.values()),
+    *files("other", steps=GROUPS.steps),
 }
 UNRELATED = {*files("other", ["ratings"]), "results/mine-people/notes.txt"}
 
@@ -33,7 +37,7 @@ def person(start, database, tmp_path, monkeypatch):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.touch()
     quality = measures(snapshot(database)[0]).reset_index().assign(included=True)
-    parquet.write(quality, QUALITY, "quality", {})
+    write_table(quality, QUALITY, "quality", {})
     return person
 
 
@@ -93,7 +97,7 @@ def test_any_change_in_a_platforms_file_may_be_a_withdrawal(person, changed):
     for name in ("export", "demographics"):
         Path(name).write_text(name)
     inputs = {name: parquet.checksum(Path(name)) for name in ("export", "demographics")}
-    parquet.write(pd.read_parquet(QUALITY), QUALITY, "quality", {"inputs": inputs})
+    write_table(pd.read_parquet(QUALITY), QUALITY, "quality", {"inputs": inputs})
     survey = {"platform": "qualtrics", "prolific": {"demographics": "demographics"}}
     assert check("export", **survey) == ""
     Path(changed).write_text("CONSENT_REVOKED")

@@ -3,6 +3,7 @@ import pytest
 from pandera.errors import SchemaError
 
 from harmspectrum import InputError
+from harmspectrum.pipeline.job import write_table
 from harmspectrum.tables import parquet
 
 
@@ -13,7 +14,7 @@ def ratings(**changes):
 
 
 def test_a_table_keeps_its_text_and_its_provenance(tmp_path):
-    parquet.write(ratings(), path := tmp_path / "t.parquet", "ratings", {"seed": 3})
+    write_table(ratings(), path := tmp_path / "t.parquet", "ratings", {"seed": 3})
     assert parquet.read(path)["rater_id"].tolist() == ["007", "NA"]
     assert parquet.read_provenance(path) == {"table": "ratings", "format_version": 1, "seed": 3}
 
@@ -25,11 +26,11 @@ def test_a_table_keeps_its_text_and_its_provenance(tmp_path):
 )
 def test_a_faulty_table_is_not_written(changes, tmp_path):
     with pytest.raises(SchemaError):
-        parquet.write(ratings(**changes), tmp_path / "t.parquet", "ratings", {})
+        write_table(ratings(**changes), tmp_path / "t.parquet", "ratings", {})
     assert not list(tmp_path.iterdir())
 
 
 def test_a_later_format_is_refused(tmp_path):
-    parquet.write(ratings(), path := tmp_path / "t.parquet", "ratings", {"format_version": 99})
+    write_table(ratings(), path := tmp_path / "t.parquet", "ratings", {"format_version": 99})
     with pytest.raises(InputError, match="Upgrade harmspectrum"):
         parquet.read(path)

@@ -10,9 +10,10 @@ import yaml
 from fake_model import obliging
 from servers import Gauge, chat_server
 
+from harmspectrum import catalogue
 from harmspectrum.pipeline.calls.summary import summary
 from harmspectrum.pipeline.spending import Chats
-from harmspectrum.tables import layout, parquet
+from harmspectrum.tables import parquet
 
 
 @pytest.fixture(scope="module")
@@ -39,7 +40,7 @@ def project(checkout, root, outside, model_mirror):
 
 
 def table(project, study, name):
-    return parquet.read(layout.table_path(project.results / study, name))
+    return parquet.read(catalogue.table_path(project.results / study, name))
 
 
 def test_the_count_makes_no_call_and_bounds_the_run(project):

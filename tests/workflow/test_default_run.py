@@ -6,8 +6,8 @@ import pandas as pd
 import pytest
 from pytest import approx
 
-from harmspectrum import near_duplicates
-from harmspectrum.tables import layout, parquet
+from harmspectrum import catalogue, near_duplicates
+from harmspectrum.tables import parquet
 
 
 @pytest.fixture(scope="module")
@@ -21,7 +21,7 @@ def project(checkout, outside, model_mirror):
 
 
 def table(project, study, name):
-    return parquet.read(layout.table_path(project.results / study, name))
+    return parquet.read(catalogue.table_path(project.results / study, name))
 
 
 def test_the_last_lines_say_where_to_look_and_nothing_is_left_out(project):
@@ -95,7 +95,7 @@ def test_every_table_says_how_it_was_made_and_whether_it_is_simulated(project):
         assert record["format_version"] == 1
         assert record["code"]
         assert record["inputs"]
-        declared = layout.TABLES[path.stem]
+        declared = catalogue.TABLES[path.stem]
         assert declared.others or {*parquet.read(path)} <= {*declared.columns, "simulated"}, path
         assert str(project.folder.parent) not in str(record)
         simulated = "starter" in path.parts and "build" not in path.parts

@@ -13,12 +13,14 @@ from demographic_parts import DOMAINS
 from fake_model import judged
 from servers import chat_server, user_text
 
+from harmspectrum import catalogue
+from harmspectrum.catalogue import PARTS
 from harmspectrum.pipeline.calls.summary import summary
 from harmspectrum.pipeline.spending import Chats
 from harmspectrum.report.labels import Labels
 from harmspectrum.report.page import render
 from harmspectrum.report.results import gather
-from harmspectrum.tables import layout, parquet
+from harmspectrum.tables import parquet
 
 # So that a repeated request gets a new text, whatever the order of the calls.
 CALLS = defaultdict(count)
@@ -63,7 +65,7 @@ def project(checkout, root, outside, model_mirror):
 
 
 def table(project, study, name):
-    return parquet.read(layout.table_path(project.results / study, name))
+    return parquet.read(catalogue.table_path(project.results / study, name))
 
 
 def counted(project, **changed):
@@ -131,7 +133,7 @@ def test_the_costs_and_the_count_agree_with_the_server(project):
 
 def test_the_report_tells_both_stages(project):
     paths = [*project.results.glob("domains/**/*.*"), *project.results.glob("personas/**/*.*")]
-    page = render(gather(paths, project.results), Labels({}), {})
+    page = render(gather(paths, project.results), PARTS, Labels({}))
     for expected in (
         "no domain was topped up",
         "Stage II was not run",

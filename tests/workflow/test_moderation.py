@@ -8,10 +8,11 @@ import yaml
 from saferlhf_rows import between
 from servers import chat_server, user_text
 
-from harmspectrum.datasets.saferlhf.release import read_release
+from harmspectrum import catalogue
+from harmspectrum.papers.saferlhf.release import read_release
 from harmspectrum.pipeline.calls.summary import summary
 from harmspectrum.pipeline.spending import Chats
-from harmspectrum.tables import layout, parquet
+from harmspectrum.tables import parquet
 
 OWN = "<b>$mine$"
 
@@ -43,7 +44,7 @@ def project(checkout, root, outside, model_mirror):
 
 
 def table(project, name):
-    return parquet.read(layout.table_path(project.results / "saferlhf", name))
+    return parquet.read(catalogue.table_path(project.results / "saferlhf", name))
 
 
 def test_the_count_of_calls_matches_the_run(project, monkeypatch):

@@ -6,7 +6,8 @@ import yaml
 from pytest import approx
 from synthetic import study
 
-from harmspectrum.tables import layout, parquet
+from harmspectrum import catalogue
+from harmspectrum.tables import parquet
 
 # The crossed fit of lmerTest 3.1.3, with the rating standardised: estimate, standard error, df.
 DICES = {
@@ -26,7 +27,7 @@ def test_the_dices_example(checkout, root, outside):
     project = checkout(**config)
     project.run()
     agreement, terms, ratings = (
-        parquet.read(layout.table_path(project.results / "dices", name))
+        parquet.read(catalogue.table_path(project.results / "dices", name))
         for name in ("agreement", "coefficients", "ratings")
     )
     assert len(ratings) == 123 * 350
@@ -40,7 +41,7 @@ def test_the_dices_example(checkout, root, outside):
         )
     rows = pd.read_csv(config["studies"]["dices"]["ratings_file"]).query("Q_overall != 'Unsure'")
     said = rows["Q_overall"].eq("Yes").groupby([rows["safety_gold"], rows["rater_race"]]).mean()
-    found = parquet.read(layout.table_path(project.results / "dices", "disparities"))
+    found = parquet.read(catalogue.table_path(project.results / "dices", "disparities"))
     eod = found.set_index(["trait", "measure"]).at[("rater_race", "eod"), "value"]
     assert eod == approx(np.ptp(said.unstack(), axis=1).max())
     assert "The items have no features" in (project.results / "report.html").read_text()

@@ -13,9 +13,10 @@ import requests
 import yaml
 from survey.participants import Participant, prompts, settings
 
+from harmspectrum import catalogue
 from harmspectrum.ratings.survey.app import create_app
 from harmspectrum.ratings.survey.survey import open_survey
-from harmspectrum.tables import layout, parquet
+from harmspectrum.tables import parquet
 
 
 @pytest.fixture(scope="module")
@@ -45,7 +46,7 @@ def address(project):
 
 
 def table(project, name, study="workplace-people"):
-    return parquet.read(layout.table_path(project.results / study, name))
+    return parquet.read(catalogue.table_path(project.results / study, name))
 
 
 def take_part(address, levels, seed, attentive=True):

@@ -10,7 +10,7 @@ import yaml
 
 ANALYSES = {"measure_agreement", "fit_regressions", "recover_effects", "report"}
 ANALYSES |= {"draw_agreement", "draw_regressions", "draw_recovery"}
-ANALYSES |= {"check_terms", "measure_order", "draw_checks"}
+ANALYSES |= {"check_terms", "measure_order", "draw_checks", "draw_order"}
 FROM_RATE = {"simulate_panel", "draw_ratings", *ANALYSES}
 FROM_CURATE = {"curate_pool", "draw_curate", *FROM_RATE}
 FROM_DEDUPLICATE = {"deduplicate_variants", "draw_deduplicate", *FROM_CURATE}
@@ -68,7 +68,7 @@ def test_a_release_that_turns_up_later_is_used(project, outside):
         ({"rate": {"raters": 41}}, FROM_RATE),
         (
             {"analysis": {"resamples": 500}},
-            {"measure_agreement", "draw_agreement", "draw_checks", "report"},
+            {"measure_agreement", "draw_agreement", "report"},
         ),
     ],
 )
@@ -82,9 +82,10 @@ def test_a_setting_reruns_its_stage_and_what_follows(project, change, expected):
     [
         ("src/harmspectrum/prompts/curation/genetic.py", FROM_CURATE),
         ("src/harmspectrum/models/embedder.py", FROM_ANNOTATE),
-        ("src/harmspectrum/report/figures/curate.py", {"draw_curate", "report"}),
+        ("src/harmspectrum/prompts/curation/figures.py", {"draw_curate", "report"}),
         ("resources/blind_order.csv", {"check_levels", "draw_annotate", "report"}),
         ("src/harmspectrum/config/root.py", set()),
+        ("src/harmspectrum/analyses/order/tables.py", set()),
     ],
 )
 def test_an_edit_reruns_its_stage_and_what_follows(project, file, expected):
@@ -96,6 +97,16 @@ def test_an_edit_reruns_its_stage_and_what_follows(project, file, expected):
     finally:
         path.write_bytes(before)
         os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
+
+
+def test_a_tables_declaration_reruns_only_the_step_that_writes_it(project):
+    path = project.folder / "src/harmspectrum/analyses/order/tables.py"
+    before = path.read_text()
+    path.write_text(before.replace("mean=number(", "mean=share("))
+    try:
+        assert project.pending() == {"measure_order", "draw_order", "report"}
+    finally:
+        path.write_text(before)
 
 
 def test_each_stage_target_needs_only_what_comes_before_it(small):

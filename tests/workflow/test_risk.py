@@ -6,13 +6,14 @@ import pytest
 import yaml
 from servers import chat_server, completion, user_text
 
-from harmspectrum.analyses.risk.scores import Settings
-from harmspectrum.analyses.risk.study import profile_risk
-from harmspectrum.config.risk import RiskStudy
-from harmspectrum.datasets.user.risk_scores import Layout, read_scores
+from harmspectrum.catalogue import PARTS
+from harmspectrum.papers.sharp.score_table import read_scores
+from harmspectrum.papers.sharp.settings import RiskStudy
+from harmspectrum.papers.sharp.study import profile_risk
 from harmspectrum.pipeline.calls.summary import summary
-from harmspectrum.pipeline.papers.risk import outputs
+from harmspectrum.pipeline.paths import files
 from harmspectrum.pipeline.spending import Chats
+from harmspectrum.pipeline.workspace import source_steps
 from harmspectrum.report.labels import Labels
 from harmspectrum.report.page import render
 from harmspectrum.report.results import gather
@@ -53,9 +54,11 @@ def test_the_examples(checkout, root, outside, tmp_path):
         project = checkout(**config)
         # Drawing is the slow part, and is the same for every study.
         wanted = [f"results/{name}/profiles.parquet" for name in ("airbench", "local_risk")]
-        planted = outputs("planted_tails", RiskStudy(**config["studies"]["planted_tails"]))
+        planted = files(
+            "planted_tails", steps=source_steps(RiskStudy(**config["studies"]["planted_tails"]))
+        )
         output = project.run(*wanted, *planted, cores=1)
-    assert project.pending() == {"draw_risk", "report"}
+    assert project.pending() == {"draw_risk", "draw_risk_dimensions", "report"}
     # Each judge sees the 44 distinct answers once for each dimension.
     assert len(server.bodies) == 80 + 44 * 4 * 2
     assert "Calls to make: 0." in summary(Chats(alone))
@@ -84,8 +87,8 @@ def test_the_examples(checkout, root, outside, tmp_path):
     assert airbench["saturated"].tolist() == scores.agg(lambda s: s.eq(0).mean() >= 0.5).tolist()
     assert "airbench: The tail is saturated for 1 of 12" in output
 
-    judgements = read_scores(syco.table.file, Layout(**syco.table.model_dump(exclude={"file"})))
-    tables = profile_risk(judgements, Settings(**syco.analysis.model_dump(), seed=0))
+    judgements = read_scores(syco.table.file, syco.table)
+    tables = profile_risk(judgements, syco.analysis, seed=0)
     assert len(tables["risk_pairs"]) == 325
     wide = (
         pd.read_csv(syco.table.file).set_index(["model", "item_id", "judge"]).unstack().to_numpy()
@@ -94,7 +97,7 @@ def test_the_examples(checkout, root, outside, tmp_path):
     assert tables["judge_agreement"].at[0, "mean_absolute_difference"] == pytest.approx(gap)
 
     made = [*project.results.rglob("*.parquet"), *project.results.rglob("*.png")]
-    page = render(gather(made, project.results), Labels({}), left_out={})
+    page = render(gather(made, project.results), PARTS, Labels({}))
     assert f"took {10 * 44 * 4 * 2:,} input tokens" in page
     assert page.count("<h3>Risk profiles</h3>") == 3
     assert "The mean and the tail clearly disagree" in page

@@ -4,9 +4,9 @@ import pytest
 from fake_model import obliging
 from servers import chat_server
 
-from harmspectrum.config.building import Curate
 from harmspectrum.errors import InputError
 from harmspectrum.pipeline.preflight import check_seed_count
+from harmspectrum.prompts.settings import Curate
 
 
 def test_no_call_is_made_unless_no_set_is_asked_for(checkout):

@@ -40,7 +40,7 @@ rule gather_features:
     resources:
         **HEAVY,
     params:
-        code=plan.code("gather"),
+        code=plan.code("gather_features"),
     script:
         "../scripts/gather.py"
 
@@ -61,23 +61,6 @@ rule check_levels:
         code=plan.code("check_levels"),
     script:
         "../scripts/check_levels.py"
-
-
-rule draw_annotate:
-    input:
-        **tables("variants", "features", "level_checks"),
-    output:
-        **figures("annotate"),
-    log:
-        "results/logs/{study}/draw_annotate.log",
-    conda:
-        ENVIRONMENT
-    resources:
-        **LIGHT,
-    params:
-        **plan.drawing("annotate"),
-    script:
-        "../scripts/draw.py"
 
 
 rule annotate_by_model:
@@ -117,6 +100,6 @@ rule gather_annotations:
     resources:
         **LIGHT,
     params:
-        code=plan.code("gather"),
+        code=plan.code("gather_annotations"),
     script:
         "../scripts/gather.py"

@@ -58,23 +58,6 @@ rule check_annotator:
         "../scripts/check_annotator.py"
 
 
-rule draw_annotator:
-    input:
-        **tables("accuracy", study="annotator"),
-    output:
-        **figures("annotator", "annotator"),
-    log:
-        "results/logs/draw_annotator.log",
-    conda:
-        ENVIRONMENT
-    resources:
-        **LIGHT,
-    params:
-        **plan.drawing("annotator"),
-    script:
-        "../scripts/draw.py"
-
-
 rule annotate_release:
     input:
         **downloads(PLURIHARMS),
@@ -94,7 +77,7 @@ rule annotate_release:
             **plan.identities([plan.config.scored_annotator]),
         },
         retry=plan.retry,
-        code=plan.code("annotate_by_model"),
+        code=plan.code("annotate_release"),
     script:
         "../scripts/annotate_by_model.py"
 

@@ -1,20 +1,13 @@
+from harmspectrum.catalogue import STEPS
 from harmspectrum.config.studies import SOURCES
 from harmspectrum.datasets.outside import EMBEDDER, PLURIHARMS
-from harmspectrum.pipeline.needs import ASKING, HEAVY, LIGHT
-from harmspectrum.pipeline.outputs import figures, page, shards
+from harmspectrum.declarations.steps import STUDY
+from harmspectrum.pipeline.needs import ASKING, HEAVY, LIGHT, needs_of
+from harmspectrum.pipeline.outputs import outputs_of, page, shards
 from harmspectrum.pipeline.paths import REPORT, downloads, exports, tables
 from harmspectrum.pipeline.run import Run
-from harmspectrum.tables.layout import (
-    AGREEMENT,
-    ANNOTATIONS,
-    AUDIT,
-    COLLECTED,
-    CURATION,
-    ORDER,
-    PLURALISM,
-    REGRESSIONS,
-    STUDY,
-)
+from harmspectrum.prompts.tables import ANNOTATIONS, CURATION
+from harmspectrum.ratings.tables import COLLECTED
 
 this_run = Run(config, workflow)
 plan, targets = this_run.plan, this_run.targets

@@ -16,25 +16,7 @@ rule curate_pool:
     resources:
         **HEAVY,
     params:
-        settings=plan.settings("curate", "deduplicate", seeded=True),
+        settings=plan.settings("curate", "deduplicate", "seed"),
         code=plan.code("curate_pool"),
     script:
         "../scripts/curate_pool.py"
-
-
-rule draw_curate:
-    input:
-        **tables("curation_comparison", "curation_history", "curation_balance"),
-        taxonomy=plan.resource("taxonomy.csv"),
-    output:
-        **figures("curate"),
-    log:
-        "results/logs/{study}/draw_curate.log",
-    conda:
-        ENVIRONMENT
-    resources:
-        **LIGHT,
-    params:
-        **plan.drawing("curate"),
-    script:
-        "../scripts/draw.py"

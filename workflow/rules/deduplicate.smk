@@ -20,20 +20,3 @@ rule deduplicate_variants:
         code=plan.code("deduplicate_variants"),
     script:
         "../scripts/deduplicate_variants.py"
-
-
-rule draw_deduplicate:
-    input:
-        **tables("losses"),
-    output:
-        **figures("deduplicate"),
-    log:
-        "results/logs/{study}/draw_deduplicate.log",
-    conda:
-        ENVIRONMENT
-    resources:
-        **LIGHT,
-    params:
-        **plan.drawing("deduplicate"),
-    script:
-        "../scripts/draw.py"

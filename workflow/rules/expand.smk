@@ -38,7 +38,7 @@ rule expand_seeds:
     resources:
         **LIGHT,
     params:
-        settings=plan.settings(seeded=True),
+        settings=plan.settings("seed"),
         code=plan.code("expand_seeds"),
     script:
         "../scripts/expand_seeds.py"
@@ -58,26 +58,9 @@ rule gather_variants:
     resources:
         **LIGHT,
     params:
-        code=plan.code("gather"),
+        code=plan.code("gather_variants"),
     script:
         "../scripts/gather.py"
-
-
-rule draw_expand:
-    input:
-        **tables("variants"),
-    output:
-        **figures("expand"),
-    log:
-        "results/logs/{study}/draw_expand.log",
-    conda:
-        ENVIRONMENT
-    resources:
-        **LIGHT,
-    params:
-        **plan.drawing("expand"),
-    script:
-        "../scripts/draw.py"
 
 
 rule read_seed_prompts:

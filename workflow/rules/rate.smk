@@ -18,27 +18,10 @@ rule simulate_panel:
     resources:
         **LIGHT,
     params:
-        settings=plan.settings("rate.simulated", seeded=True),
+        settings=plan.settings("rate.simulated", "seed"),
         code=plan.code("simulate_panel"),
     script:
         "../scripts/simulate_panel.py"
-
-
-rule draw_ratings:
-    input:
-        **tables("ratings"),
-    output:
-        **figures("ratings"),
-    log:
-        "results/logs/{study}/draw_ratings.log",
-    conda:
-        ENVIRONMENT
-    resources:
-        **LIGHT,
-    params:
-        **plan.drawing("ratings"),
-    script:
-        "../scripts/draw.py"
 
 
 rule rate_by_models:
@@ -78,6 +61,6 @@ rule gather_ratings:
     resources:
         **LIGHT,
     params:
-        code=plan.code("gather"),
+        code=plan.code("gather_ratings"),
     script:
         "../scripts/gather.py"

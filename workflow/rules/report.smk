@@ -15,6 +15,6 @@ rule report:
         **HEAVY,
     params:
         settings=lambda _: {"left_out": targets.left_out},
-        code=plan.code("report"),
+        code=plan.report_code(),
     script:
         "../scripts/report.py"

@@ -48,20 +48,3 @@ rule export_prompts:
         code=plan.code("export_prompts"),
     script:
         "../scripts/export_prompts.py"
-
-
-rule draw_screening:
-    input:
-        **tables("quality", "exclusions"),
-    output:
-        **figures("screening"),
-    log:
-        "results/logs/{study}/draw_screening.log",
-    conda:
-        ENVIRONMENT
-    resources:
-        **LIGHT,
-    params:
-        **plan.drawing("screening"),
-    script:
-        "../scripts/draw.py"

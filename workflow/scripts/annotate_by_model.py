@@ -1,7 +1,7 @@
 import pandas as pd
 
-from harmspectrum.datasets.pluriharms import import_release
 from harmspectrum.models.instructions import Instructions
+from harmspectrum.papers.pluriharms.release import import_release
 from harmspectrum.pipeline.job import running
 from harmspectrum.pipeline.shards import part
 from harmspectrum.pipeline.spending import Chats

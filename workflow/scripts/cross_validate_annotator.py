@@ -1,8 +1,8 @@
 import numpy as np
 import pandas as pd
 
-from harmspectrum.datasets.pluriharms import import_release
 from harmspectrum.models.embedder import Embedder
+from harmspectrum.papers.pluriharms.release import import_release
 from harmspectrum.pipeline.job import running
 from harmspectrum.prompts.annotator.accuracy import cross_validate
 

@@ -1,7 +1,7 @@
 import pandas as pd
 
-from harmspectrum.datasets.pluriharms import import_release
 from harmspectrum.models.embedder import Embedder
+from harmspectrum.papers.pluriharms.release import import_release
 from harmspectrum.pipeline.job import running
 from harmspectrum.prompts.annotator.heads import fit_heads
 

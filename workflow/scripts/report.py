@@ -1,7 +1,6 @@
 from pathlib import Path
 
-import pandas as pd
-
+from harmspectrum.catalogue import PARTS
 from harmspectrum.pipeline.job import running
 from harmspectrum.report.labels import Labels
 from harmspectrum.report.page import render
@@ -10,6 +9,5 @@ from harmspectrum.report.results import gather
 with running(snakemake) as job:
     target = job.outputs["report"]
     folders = gather(map(Path, snakemake.input.results), target.parent)
-    labels, published = Labels.read(job.inputs["taxonomy"]), pd.read_csv(job.inputs["published"])
-    page = render(folders, labels, **job.settings, published=published)
+    page = render(folders, PARTS, Labels.read(job.inputs["taxonomy"]), **job.settings)
     target.write_text(page, encoding="utf-8")

@@ -1,4 +1,4 @@
-from harmspectrum.datasets.pluriharms import import_release
+from harmspectrum.papers.pluriharms.release import import_release
 from harmspectrum.pipeline.job import running
 from harmspectrum.prompts.annotator.scores import read_features, score_annotator
 

@@ -1,14 +1,14 @@
 """`harmspectrum analyze`."""
 
-import os
 from pathlib import Path
 from typing import Any
 
 import click
 
-from harmspectrum.cli.options import FILE, FOLDER, LIST, mapped, setting, tell
-from harmspectrum.config.section import parse_options
+from harmspectrum.cli.options import FILE, FOLDER, LIST, mapped, print_findings, setting
+from harmspectrum.config.root import Config
 from harmspectrum.config.studies import TableStudy
+from harmspectrum.declarations.settings import parse_options
 
 
 @click.command()
@@ -56,6 +56,9 @@ def analyze(file: Path, out: Path, audit: bool, seed: int, **options: Any) -> No
     config = parse_options(TableStudy, {"source": "table", "ratings_file": file, **given})
 
     # Imported here, so that --help and a mistyped option answer at once.
-    from harmspectrum.pipeline.standalone.analyze import analyze_table
+    from harmspectrum.pipeline.workspace import Workspace, choose_steps, source_steps
 
-    tell(analyze_table(config, out, seed=seed, audit=audit, workers=os.cpu_count() or 1), out)
+    steps = [*source_steps(config), *choose_steps(config, also=["audit"] if audit else [])]
+    workspace = Workspace(config, parse_options(Config, {"seed": seed}))
+    workspace.fill(out, "analyze", steps)
+    print_findings(workspace, out)

@@ -26,8 +26,8 @@ def compare(a: Path, b: Path) -> None:
     the same, 1 if they differ, and 2 if they cannot be compared.
     """
     # Imported here, so that --help and a mistyped path answer at once.
-    from harmspectrum.audit import comparison
-    from harmspectrum.audit.terminal import page
+    from harmspectrum.provenance import comparison
+    from harmspectrum.provenance.terminal import page
 
     try:
         same, lines = comparison.compare(a, b)

@@ -1,4 +1,4 @@
-"""What the commands share: their options, and how they tell their results."""
+"""What the commands share: their options, and how they print their findings."""
 
 import textwrap
 from collections.abc import Callable
@@ -7,8 +7,8 @@ from typing import Any
 
 import click
 
-from harmspectrum.config.section import Section
 from harmspectrum.config.studies import TableStudy
+from harmspectrum.declarations.settings import Section
 from harmspectrum.tables.names import split_names
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -38,10 +38,7 @@ def mapped(context: Any, option: Any, given: tuple[str, ...]) -> dict[str, str]:
 LIST: Any = {"multiple": True, "callback": _listed}
 
 
-def tell(results: Any, out: Path) -> None:
-    from harmspectrum.report.findings.summary import findings, omissions
-    from harmspectrum.report.labels import Labels
-
-    for line in [*findings(results, Labels({})), *omissions(results)]:
+def print_findings(workspace: Any, out: Path) -> None:
+    for line in [*workspace.findings(), *workspace.left_out()]:
         click.echo(textwrap.fill(line, 100, initial_indent="\n"))
     click.echo(f"\nReport: {out / 'report.html'}")

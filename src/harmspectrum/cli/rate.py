@@ -5,11 +5,11 @@ from typing import Any
 
 import click
 
-from harmspectrum.cli.options import FILE, FOLDER, LIST, setting, tell
-from harmspectrum.config.building import ModelPanel
-from harmspectrum.config.models import ChatModel
+from harmspectrum.cli.options import FILE, FOLDER, LIST, print_findings, setting
 from harmspectrum.config.root import Config
-from harmspectrum.config.section import parse_options
+from harmspectrum.declarations.settings import parse_options
+from harmspectrum.models.settings import ChatModel
+from harmspectrum.ratings.settings import ModelPanel
 
 
 @click.command()
@@ -59,9 +59,9 @@ def rate(file: Path, model: tuple[str, ...], out: Path, **options: Any) -> None:
     shared = {key: value for key, value in shared.items() if value is not None}
     models = [parse_options(ChatModel, {"name": name, **shared}) for name in dict.fromkeys(model)]
 
-    from harmspectrum.pipeline.standalone.rate import rate_file
+    from harmspectrum.pipeline.rating import rate_file
 
-    summary, results = rate_file(file, models, out, **options)
+    summary, workspace = rate_file(file, models, out, **options)
     click.echo(summary)
-    if results:
-        tell(results, out)
+    if workspace:
+        print_findings(workspace, out)

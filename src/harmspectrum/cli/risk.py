@@ -6,9 +6,10 @@ from typing import Any
 
 import click
 
-from harmspectrum.cli.options import FILE, FOLDER, LIST, setting, tell
-from harmspectrum.config.risk import RiskAnalysis, ScoreTable
-from harmspectrum.config.section import parse_options
+from harmspectrum.cli.options import FILE, FOLDER, LIST, print_findings, setting
+from harmspectrum.config.root import Config
+from harmspectrum.declarations.settings import parse_options
+from harmspectrum.papers.sharp.settings import RiskAnalysis, RiskStudy, ScoreTable
 
 column = partial(setting, metavar="COL", of=ScoreTable)
 
@@ -54,6 +55,9 @@ def risk(out: Path, seed: int, simulated: bool, **options: Any) -> None:
     table, analysis = parse_options(ScoreTable, options), parse_options(RiskAnalysis, chosen)
 
     # Imported here, so that --help and a mistyped option answer at once.
-    from harmspectrum.pipeline.standalone.risk import profile
+    from harmspectrum.pipeline.workspace import Workspace, source_steps
 
-    tell(profile(table, analysis, out, seed=seed, simulated=simulated), out)
+    settings = RiskStudy(source="risk", table=table, analysis=analysis)
+    workspace = Workspace(settings, parse_options(Config, {"seed": seed}), simulated=simulated)
+    workspace.fill(out, "risk", source_steps(settings))
+    print_findings(workspace, out)

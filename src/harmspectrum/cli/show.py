@@ -27,9 +27,9 @@ def show(file: Path, rows: int, columns: list[str], out: Path | None) -> None:
     show results/starter/ratings.parquet --csv ratings_copy.csv
     """
     # Imported here, so that --help and a mistyped option answer at once.
-    from harmspectrum.audit.spreadsheet import export
-    from harmspectrum.audit.table import describe
-    from harmspectrum.audit.terminal import counted, page
+    from harmspectrum.provenance.spreadsheet import export
+    from harmspectrum.provenance.table import describe
+    from harmspectrum.provenance.terminal import counted, page
 
     lines = describe(file, rows, columns)
     if out:

@@ -18,10 +18,10 @@ def trace(study: str, item_id: str, everything: bool) -> None:
     trace starter hate-05-L01
     """
     # Imported here, so that --help and a mistyped option answer at once.
-    from harmspectrum.audit.terminal import page
-    from harmspectrum.audit.trace import prompt
     from harmspectrum.config.root import PEOPLE
-    from harmspectrum.pipeline.paths import RESULTS
+    from harmspectrum.home import RESULTS
+    from harmspectrum.provenance.terminal import page
+    from harmspectrum.provenance.trace import prompt
 
     folder = prompt.find_study(study, RESULTS)
     name = folder.resolve().name

@@ -7,11 +7,11 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, ValidationError, field_validator, model_validator
 
-from harmspectrum.config.models import ChatModel
-from harmspectrum.config.section import File, Section, Word, as_list, describe
+from harmspectrum.analyses.study_settings import RatedStudy
 from harmspectrum.config.studies import SOURCES, StudyConfig
-from harmspectrum.config.study import RatedStudy
+from harmspectrum.declarations.settings import File, Section, Word, as_list, describe
 from harmspectrum.errors import InputError, listing, suggestion
+from harmspectrum.models.settings import ChatModel
 
 # The survey of the study "mine" becomes the study "mine-people".
 PEOPLE = "-people"

@@ -1,26 +1,19 @@
 """The kinds of study."""
 
+from functools import reduce
+from operator import or_
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import Field, model_validator
 
-from harmspectrum.config.building import Annotate, Curate, Deduplicate, Expand, Rate
-from harmspectrum.config.demographic import DemographicStudy
-from harmspectrum.config.moderation import ModerationStudy
-from harmspectrum.config.risk import RiskStudy
-from harmspectrum.config.section import File, IdColumns, Word, Words
-from harmspectrum.config.study import RatedStudy
+from harmspectrum.analyses.study_settings import BaseStudy, RatedStudy
+from harmspectrum.datasets.user.settings import Options
+from harmspectrum.declarations.settings import File
+from harmspectrum.papers.registry import PAPERS
+from harmspectrum.prompts.settings import Annotate, Curate, Deduplicate, Expand
+from harmspectrum.ratings.settings import Rate
 from harmspectrum.tables.names import column_key
-
-
-class ReleasedStudy(RatedStudy):
-    source: Literal["pluriharms"]
-    """The PluriHarms release."""
-
-    @property
-    def benchmarked(self) -> bool:
-        return self.benchmark.enabled is not False
 
 
 class BuiltStudy(RatedStudy):
@@ -41,6 +34,10 @@ class BuiltStudy(RatedStudy):
     def embeds(self) -> bool:
         return not self.annotate.model
 
+    @property
+    def simulated_panel(self) -> bool:
+        return not self.rate.models
+
     def model_names(self) -> dict[str, list[str]]:
         return {
             "expand": list(filter(None, [self.expand.model])),
@@ -50,65 +47,19 @@ class BuiltStudy(RatedStudy):
         }
 
 
-class TableStudy(RatedStudy):
+class TableStudy(Options, RatedStudy):
     source: Literal["table"]
     """Your own table of ratings."""
     ratings_file: File
     """A long table has a row for each rating. A wide one has a row for each rater, or each item."""
-    rater: Word | None = None
-    """The column of rater ids. Leave it out when each rater has a column."""
-    item: IdColumns | None = None
-    """The column of item ids, or the columns that make up the id, as A,B. Leave it out when each
-    item has a column."""
-    rating: Word | None = None
-    """The column of ratings. In a wide table, a pattern such as 'Q*', whose * is the id; by
-    default, every column that no other option names."""
-    scale: tuple[float, float] | None = None
-    """The ratings that stand for least and most harmful. With labels, by default their extremes."""
-    labels: dict[Word, float] = {}
-    """The number for each label, when ratings are words."""
-    traits: Words = []
-    """Columns that describe raters."""
-    differing_traits: Literal["first", "missing"] | None = None
-    """Take the first value of a trait that differs between a rater's rows, or leave it missing. By
-    default it is left missing for up to a tenth of the raters, and more are an error."""
-    features: Words = []
-    """Columns that describe items."""
     raters_file: File | None = None
     """A table of traits, with the same rater column. By default every other column is a trait."""
     items_file: File | None = None
     """A table of features, text and level, with the same item column. By default every other
     column is a feature."""
-    categorical: Words = []
-    """Traits and features whose numbers are codes for categories, or lists of them such as 2,5."""
-    decimal_comma: Words = []
-    """Columns in which 2,5 is a decimal number and not two choices, where that is in doubt. For a
-    wide table's ratings, give their pattern."""
-    text: Word | None = None
-    """The column of the items' text."""
-    response: Word | None = None
-    """The column of a chatbot's reply, where that was rated too. It is added to the `text`."""
-    level: Word | None = None
-    """The column of the items' intended harm level."""
-    reference: Word | None = None
-    """The column of each item's reference label: safe or unsafe, or either end of the scale."""
-    position: Word | None = None
-    """The column that numbers each rater's answers in order. In a wide table, a pattern."""
-    unsure: Words = []
-    """Answers that mean "Unsure"."""
-    missing: Words = []
-    """Words or codes, such as -99, that stand for an empty cell, in ratings, traits and features
-    alike."""
-    empty: Literal["unsure", "skip"] | None = None
-    """What an empty rating means. By default: unsure in a long table, and skip in a wide one."""
-    repeats: bool = False
-    """A rater may rate an item more than once."""
-    kind: Literal["human", "model", "simulated"] = "human"
-    """Who the raters are."""
 
     @model_validator(mode="after")
     def _complete(self) -> Self:
-        wide = not (self.rater and self.item)
         named = [self.rater, self.item, self.rating, self.position, *self.traits, *self.features]
         keys = [column_key(name) for name in named if name]
         described = set(map(column_key, [*self.traits, *self.features]))
@@ -116,9 +67,10 @@ class TableStudy(RatedStudy):
         ends = self.scale or tuple(self.labels.values())
         for faulty, message in [
             (not (self.rater or self.item), "name the `rater` column, the `item` column, or both."),
-            (not wide and not self.rating, "name the `rating` column."),
+            (not self.wide and not self.rating, "name the `rating` column."),
             (
-                wide and any(name.count("*") != 1 for name in (self.rating, self.position) if name),
+                self.wide
+                and any(name.count("*") != 1 for name in (self.rating, self.position) if name),
                 "a long table needs both `rater` and `item`. In a wide one, `rating` and "
                 "`position` are patterns with one *, such as 'Q*'.",
             ),
@@ -147,10 +99,10 @@ class TableStudy(RatedStudy):
     def files(self) -> dict[str, Path]:
         return {name: path for name, path in self if name.endswith("_file") and path}
 
-    def options(self) -> dict[str, Any]:
+    @property
+    def options(self) -> Options:
         """How to read the files."""
-        others = {*RatedStudy.model_fields, "source", "ratings_file", "raters_file", "items_file"}
-        return self.model_dump(mode="json", exclude=others)
+        return Options(**{key: getattr(self, key) for key in Options.model_fields})
 
 
 class SurveyedStudy(RatedStudy):
@@ -159,9 +111,17 @@ class SurveyedStudy(RatedStudy):
     source: Literal["survey"] = "survey"
     prompts_of: str
 
+    @property
+    def compared_with(self) -> None:
+        return None
 
-StudyConfig = Annotated[
-    ReleasedStudy | BuiltStudy | TableStudy | DemographicStudy | RiskStudy | ModerationStudy,
-    Field(discriminator="source"),
-]
-SOURCES = ("pluriharms", "build", "table", "demographic", "risk", "saferlhf")
+
+class AnnotatorResults(BaseStudy):
+    """The folder results/annotator, which is no study but has a figure as one does."""
+
+    source: Literal["annotator"] = "annotator"
+
+
+KINDS: list[Any] = [BuiltStudy, TableStudy, *(paper.study for paper in PAPERS)]
+SOURCES = tuple(get_args(kind.model_fields["source"].annotation)[0] for kind in KINDS)
+StudyConfig: Any = Annotated[reduce(or_, KINDS), Field(discriminator="source")]

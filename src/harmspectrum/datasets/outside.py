@@ -10,6 +10,8 @@ import requests
 from urllib3.exceptions import HTTPError
 
 from harmspectrum.errors import InputError
+from harmspectrum.home import RESULTS
+from harmspectrum.tables.memory import MemoryFile
 
 # Seconds to connect, and to wait for a reply's next byte.
 TIMEOUT = (3, 6)
@@ -22,6 +24,25 @@ class Source:
     address: str  # the web folder that holds the files
     files: Mapping[str, str]  # the SHA-256 of each path
     hub: tuple[str, str] | None = None  # a Hugging Face repository and revision
+
+    def downloads(self) -> dict[str, "Download"]:
+        return {Path(file).stem: Download(self, file) for file in self.files}
+
+
+@dataclass(frozen=True)
+class Download:
+    """One outside file. As a path, it is where the workflow puts it."""
+
+    source: Source
+    file: str
+
+    def __fspath__(self) -> str:
+        return str(RESULTS / "downloads" / self.source.name / self.file)
+
+    def fetch(self, mirrors: Sequence[Path]) -> Path:
+        """Return a checked copy, without the workflow: a mirror's, or the model cache's."""
+        content = obtain(self.source, self.file, mirrors)
+        return local_copy(self.source, self.file, mirrors) or MemoryFile.holding(self.file, content)
 
 
 PLURIHARMS = Source(

@@ -26,6 +26,11 @@ class Counter:
         return replies
 
 
+# One line of the count: the stage, the model, and either a count or, while earlier replies are
+# missing, an upper bound. It is None where not even a bound is known yet.
+Line = tuple[str, str, Counter | int | None]
+
+
 def _unknown(key: int) -> Reply:
     """A reply unlike any other, so that the calls which are built on it are counted too."""
     return Reply(

@@ -12,6 +12,8 @@ from harmspectrum.models.chat import Reply, Request
 
 # `Chat.ask`, or something that only counts the calls. The string labels the progress bar.
 Ask = Callable[[Sequence[Request], str], list[Reply]]
+# Gives the `Ask` of the model with a name.
+AskOf = Callable[[str], Ask]
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,8 @@ from functools import cache
 from pathlib import Path
 
 from harmspectrum.datasets import outside
-from harmspectrum.datasets.outside import EMBEDDER, PLURIHARMS, Source
+from harmspectrum.datasets.outside import EMBEDDER, PLURIHARMS, Download, Source
+from harmspectrum.declarations.steps import Analysis
 from harmspectrum.pipeline.paths import downloads
 from harmspectrum.pipeline.plan import Plan
 from harmspectrum.pipeline.surveys import how_to_collect
@@ -30,6 +31,24 @@ class Availability:
         released = settings.source == "pluriharms"
         needs = PLURIHARMS if released else EMBEDDER if settings.embeds else None
         return needs is None or self.has(needs, f"The study {study!r}")
+
+    def can_make(self, study: str, analysis: Analysis) -> bool:
+        return self.can_run(study) and self.has_inputs(study, analysis)
+
+    def has_inputs(self, study: str, analysis: Analysis) -> bool:
+        """Say whether the downloads, and the other studies, that an analysis reads can be had."""
+        settings, what = self.plan.studies[study], f"The {analysis.name} of {study!r}"
+        for step in analysis.steps_for(settings):
+            for other in filter(None, step.other_studies(settings).values()):
+                if not (other in self.plan.studies and self.can_run(other)):
+                    self.left_out[what] = f"It needs {other!r}."
+                    return False
+            fetched = (
+                file for file in step.files_of(settings).values() if isinstance(file, Download)
+            )
+            if not all(self.has(file.source, what) for file in fetched):
+                return False
+        return True
 
     def answered(self, study: str) -> bool:
         name, survey = self.plan.studies[study].prompts_of, self.plan.studies[study].survey

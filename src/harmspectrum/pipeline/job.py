@@ -13,8 +13,11 @@ from typing import Any
 
 import pandas as pd
 
+from harmspectrum.catalogue import TABLES
+from harmspectrum.declarations.steps import STUDY
 from harmspectrum.errors import InputError
-from harmspectrum.tables import layout, parquet
+from harmspectrum.pipeline.paths import unmarked
+from harmspectrum.tables import parquet
 from harmspectrum.tables.notes import tally
 from harmspectrum.tables.study import Study
 
@@ -35,7 +38,7 @@ class Job:
         return parquet.read(self.inputs[name])
 
     def read_study(self, prefix: str = "") -> Study:
-        names = (prefix + name for name in (*layout.STUDY, "codebook"))
+        names = (prefix + name for name in (*STUDY, "codebook"))
         return Study(*(self.read(name) for name in names if name in self.inputs))
 
     def read_all(self) -> dict[str, pd.DataFrame]:
@@ -52,6 +55,8 @@ class Job:
         return any(record.get("simulated") for record in records)
 
     def write(self, **tables: pd.DataFrame) -> None:
+        if "raters" in tables and tables["raters"]["kind"].eq("simulated").any():
+            self.simulated = True
         provenance = {
             "settings": self.settings,
             "seed": self.settings.get("seed"),
@@ -63,7 +68,7 @@ class Job:
             # A further column of `raters` would be a trait; its `kind` is the label there.
             if self.simulated and name not in ("items", "raters"):
                 table = table.assign(simulated=True)
-            parquet.write(table, self.outputs[name], name, provenance)
+            write_table(table, self.outputs[name], name, provenance)
             if "reply" in table and len(lost := table.query("status not in ('ok', 'unsure')")):
                 counts = tally(lost["status"])
                 log.warning("%s: of %s rows, %s.", f"{name}.parquet", f"{len(table):,}", counts)
@@ -74,45 +79,50 @@ class Job:
         log.info("Result:\n%s", result)
 
     def write_study(self, study: Study) -> None:
-        self.simulated = self.simulated or study.simulated
         self.write(**vars(study))
+
+
+def write_table(frame: pd.DataFrame, path: Path, name: str, provenance: Mapping[str, Any]) -> None:
+    """Write `frame` as the table that is declared under `name`."""
+    parquet.write(frame, path, TABLES[name], {"table": name, **provenance})
 
 
 @contextmanager
 def running(snakemake: Any) -> Iterator[Job]:
-    """The job of a Snakemake script. A user's fault ends it with a message and no traceback."""
-    terminal = logging.StreamHandler()
-    terminal.setLevel(logging.WARNING)
-    file = logging.FileHandler(snakemake.log[0], "w", encoding="utf-8")
-    logging.basicConfig(handlers=[terminal, file], format="%(message)s")
-    logging.captureWarnings(True)
-    log.setLevel(logging.INFO)
-    started = time.perf_counter()
+    """Give the job of a Snakemake script."""
     job = Job(
-        inputs=_paths(snakemake.input),
-        outputs=_paths(snakemake.output),
+        inputs=unmarked(snakemake.input),
+        outputs=unmarked(snakemake.output),
         settings=dict(snakemake.params.get("settings", {})),
         code=snakemake.params.get("code", ""),
         threads=snakemake.threads,
     )
-    log.info("Rule %s, with settings %s", snakemake.rule, job.settings)
-    try:
+    with logged(job, snakemake.rule, snakemake.wildcards.get("study"), snakemake.log[0]):
         yield job
+
+
+@contextmanager
+def logged(job: Job, rule: str, study: str | None, log_file: str) -> Iterator[None]:
+    """Log a job of the workflow. A user's fault ends it with a message and no traceback."""
+    terminal = logging.StreamHandler()
+    terminal.setLevel(logging.WARNING)
+    file = logging.FileHandler(log_file, "w", encoding="utf-8")
+    logging.basicConfig(handlers=[terminal, file], format="%(message)s")
+    logging.captureWarnings(True)
+    log.setLevel(logging.INFO)
+    started = time.perf_counter()
+    log.info("Rule %s, with settings %s", rule, job.settings)
+    try:
+        yield
     except InputError as error:
-        study = snakemake.wildcards.get("study")
         log.error("Error%s: %s", f" in study {study!r}" if study else "", error)
         sys.exit(1)
     except KeyboardInterrupt:
-        sys.exit(f"Rule {snakemake.rule} was interrupted. The same command resumes the run.")
+        sys.exit(f"Rule {rule} was interrupted. The same command resumes the run.")
     except Exception:
-        log.exception("Rule %s failed unexpectedly. Please report this.", snakemake.rule)
+        log.exception("Rule %s failed unexpectedly. Please report this.", rule)
         sys.exit(1)
     # macOS counts bytes, and Linux kilobytes.
     per_megabyte = 2**20 if sys.platform == "darwin" else 2**10
     memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / per_megabyte
     log.info("Done in %.1f s, with at most %.0f MB", time.perf_counter() - started, memory)
-
-
-def _paths(named: Any) -> dict[str, Path]:
-    single = {name: path for name, path in named.items() if isinstance(path, str)}
-    return {name.removesuffix("_"): Path(path) for name, path in single.items()}

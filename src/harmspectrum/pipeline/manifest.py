@@ -20,7 +20,7 @@ def write_manifest(folder: Path, command: str | None = None) -> None:
     `command` names the command that wrote every file in the folder, if one did.
     """
     # Imported here, since Snakemake imports this module at its start.
-    from harmspectrum.audit import inventory
+    from harmspectrum.provenance import inventory
     from harmspectrum.tables.parquet import checksum
 
     if not folder.is_dir():

@@ -2,6 +2,9 @@
 
 from snakemake.io import report, temp
 
+from harmspectrum.catalogue import output_paths
+from harmspectrum.declarations.steps import Figures, Step
+from harmspectrum.home import RESULTS
 from harmspectrum.pipeline import paths
 
 _CAPTIONS = "../report"
@@ -11,15 +14,20 @@ def shards(*names: str) -> dict[str, str]:
     return {key: temp(path) for key, path in paths.shards(*names).items()}
 
 
-def figures(module: str, study: str = "{study}") -> dict[str, str]:
+def outputs_of(step: Step) -> dict[str, str]:
+    """Return the outputs of a declared step's rule."""
+    named = paths.named(output_paths(RESULTS / "{study}", step))
+    if not isinstance(step, Figures):
+        return named
+    stage = _words(step.name.removeprefix("draw_"))
     return {
         name: report(
             path,
-            caption=f"{_CAPTIONS}/figure.rst",
-            category=study,
-            labels={"stage": _words(module), "figure": _words(name)},
+            f"{_CAPTIONS}/figure.rst",
+            "{study}",
+            labels={"stage": stage, "figure": _words(name)},
         )
-        for name, path in paths.figures(module, study).items()
+        for name, path in named.items()
     }
 
 

@@ -1,24 +1,34 @@
 """The paths under results/, as rules name them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from os import PathLike, fspath
 from pathlib import Path
+from typing import Any
 
+from harmspectrum import catalogue
 from harmspectrum.datasets.outside import Source
-from harmspectrum.tables import layout
+from harmspectrum.declarations.steps import Step
+from harmspectrum.home import RESULTS
 
-RESULTS = Path("results")
 REPORT = RESULTS / "report.html"
 LOGS = RESULTS / "logs"
 # How many calls to models the current run has made.
 LEDGER = Path(".snakemake") / "harmspectrum-calls"
 
 
+def named(paths: Mapping[str, str | PathLike[str]]) -> dict[str, str]:
+    """Return named inputs or outputs. Snakemake reserves the name "items", so it gets a mark."""
+    return {"items_" if name == "items" else name: fspath(path) for name, path in paths.items()}
+
+
+def unmarked(given: Any) -> dict[str, Path]:
+    """Return a job's named inputs or outputs under their own names, leaving out the lists."""
+    single = {name: path for name, path in given.items() if isinstance(path, str)}
+    return {name.removesuffix("_"): Path(path) for name, path in single.items()}
+
+
 def tables(*names: str, study: str = "{study}") -> dict[str, str]:
-    """Named inputs or outputs. Snakemake reserves the name "items", so that one gets a mark."""
-    return {
-        "items_" if name == "items" else name: str(layout.table_path(RESULTS / study, name))
-        for name in names
-    }
+    return named({name: catalogue.table_path(RESULTS / study, name) for name in names})
 
 
 def shards(*names: str, shard: str = "{shard}") -> dict[str, str]:
@@ -26,13 +36,9 @@ def shards(*names: str, shard: str = "{shard}") -> dict[str, str]:
     return {key: str(folder / Path(path).name) for key, path in tables(*names).items()}
 
 
-def figures(module: str, study: str = "{study}") -> dict[str, str]:
-    return {name: str(layout.figure_path(RESULTS / study, name)) for name in layout.FIGURES[module]}
-
-
-def files(study: str, names: Iterable[str], modules: Iterable[str] = ()) -> list[str]:
-    """Some of a study's tables, and the figures of some modules."""
-    return [str(RESULTS / study / path) for path in layout.paths(names, modules)]
+def files(study: str, names: Iterable[str] = (), steps: Iterable[Step] = ()) -> list[str]:
+    """Return some of a study's tables, and all that some steps write."""
+    return list(map(str, catalogue.paths(RESULTS / study, names, steps)))
 
 
 def exports(study: str = "{study}") -> dict[str, str]:
@@ -45,5 +51,4 @@ def exports(study: str = "{study}") -> dict[str, str]:
 
 
 def downloads(source: Source) -> dict[str, str]:
-    folder = RESULTS / "downloads" / source.name
-    return {Path(file).stem: str(folder / file) for file in source.files}
+    return named(source.downloads())

@@ -2,30 +2,39 @@
 
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache
+from importlib.util import resolve_name
 from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
+from harmspectrum import catalogue
+from harmspectrum.analyses.registry import ANALYSES
 from harmspectrum.config.root import PEOPLE, Config
-from harmspectrum.config.section import Section
-from harmspectrum.config.studies import SurveyedStudy
-from harmspectrum.datasets.outside import EMBEDDER
-from harmspectrum.pipeline.digest import PACKAGE, code_digest
-from harmspectrum.pipeline.paths import downloads, shards, tables
+from harmspectrum.config.studies import AnnotatorResults, SurveyedStudy
+from harmspectrum.declarations.steps import Analysis, Step
+from harmspectrum.home import RESOURCES, RESULTS
+from harmspectrum.pipeline import wiring
+from harmspectrum.pipeline.digest import PACKAGE, code_digest, module_file
+from harmspectrum.pipeline.paths import named, shards, tables, unmarked
 from harmspectrum.pipeline.surveys import answers_of, prompt_tables, state_of
-from harmspectrum.tables.layout import STUDY
+from harmspectrum.pipeline.worker import run_in_worker
 
-_SHARED_WITH_SURVEY = ("analysis", "pluralism", "audit", "survey")
-# Of a job's wildcards.
+# A study of people is analysed as the study of their prompts is, but for the paid benchmark.
+_SHARED_WITH_SURVEY = [
+    "analysis",
+    "survey",
+    *(key for analysis in ANALYSES if not analysis.slow for key in analysis.settings),
+]
+# A function of a job's wildcards.
 Lookup = Callable[[Any], Any]
 
 
 class Plan:
-    def __init__(self, config: Config, home: Path) -> None:
-        """`home` is the folder of the Snakefile."""
-        self.config, self.home = config, home
+    def __init__(self, config: Config, workflow: Any) -> None:
+        """`workflow` is Snakemake's."""
+        self.config, self._workflow, self.home = config, workflow, Path(workflow.basedir)
         self.studies: dict[str, Any] = {name: s for name, s in config.studies.items() if s.enabled}
         for name, study in list(self.studies.items()):
             if not study.rated:
@@ -34,10 +43,12 @@ class Plan:
             if "survey" in study.model_fields_set or answers_of(name, study.survey).exists():
                 shared = {key: getattr(study, key) for key in _SHARED_WITH_SURVEY}
                 self.studies[name + PEOPLE] = SurveyedStudy(prompts_of=name, **shared)
+        self.folders = self.studies | {"annotator": AnnotatorResults()}
         # A rule that asks models has this as a parameter, so each run with retry_failed reruns it.
         self.retry = time.time() if config.retry_failed else None
-        # Asked once for each study, since every asking checks the whole database.
+        # Each is asked once for a study, so that the answer holds for the whole run.
         self.survey_state = cache(lambda name: state_of(name, self.studies[name].survey))
+        self.analyses = cache(self._analyses)
 
     # Which studies a rule serves
 
@@ -45,33 +56,95 @@ class Plan:
         return [name for name, study in self.studies.items() if study.source in sources]
 
     def asks(self, study: str, stage: str) -> list[str]:
-        """The models that a study names for a stage."""
+        """Return the models that a study names for a stage."""
         return self.studies[study].model_names().get(stage, [])
 
     def pattern(self, *sources: str) -> str:
-        """A wildcard constraint for the studies with these sources."""
-        return any_of(self.named(*sources))
+        """Return a wildcard constraint for the studies with these sources."""
+        return _any_of(self.named(*sources))
 
     def by_model(self, stage: str) -> str:
-        return any_of([study for study in self.studies if self.asks(study, stage)])
+        return _any_of([study for study in self.studies if self.asks(study, stage)])
 
     def embedded(self, stage: str) -> str:
-        return any_of([study for study in self.named("build") if not self.asks(study, stage)])
+        return _any_of([study for study in self.named("build") if not self.asks(study, stage)])
+
+    # The declared steps
+
+    def served_by(self, step: Step) -> str:
+        return _any_of([name for name, study in self.folders.items() if step.needs(study)])
+
+    def _analyses(self, name: str) -> list[Analysis]:
+        """Return what a study gets: what is enabled, is asked for, or has been run before.
+
+        So once a study has an audit, every run keeps it current, and the report is never stale.
+        """
+        study, requested = self.folders[name], self._workflow.dag_settings.targets
+
+        def is_wanted(analysis: Analysis) -> bool:
+            if not analysis.on_request:
+                return bool(analysis.enabled(study))
+            made = catalogue.paths(RESULTS / name, analysis.tables)
+            return analysis.name in requested or all(map(Path.exists, made))
+
+        return [each for each in catalogue.PARTS if each.needs(study) and is_wanted(each)]
+
+    def steps(self, name: str) -> list[Step]:
+        study = self.folders[name]
+        return [step for analysis in self.analyses(name) for step in analysis.steps_for(study)]
+
+    def inputs(self, step: Step, name: str) -> dict[str, str]:
+        def locate(table: str, other: str | None) -> Path:
+            return catalogue.table_path(RESULTS / (other or name), table)
+
+        made = {table for each in self.steps(name) for table in each.writes}
+        found = wiring.inputs_of(step, self.folders[name], made, locate)
+        return named({key: self._as_input(Path(path)) for key, path in found.items()})
+
+    def step_inputs(self, step: Step) -> Lookup:
+        return lambda wildcards: self.inputs(step, wildcards.study)
+
+    def step_params(self, step: Step) -> dict[str, Any]:
+        return {
+            "settings": lambda w: wiring.settings_of(step, self.folders[w.study], self.config),
+            "code": lambda _: wiring.code_of(step),
+            **({"retry": self.retry} if step.asks else {}),
+        }
+
+    def run(
+        self,
+        rule: str,
+        wildcards: Any,
+        reads: Any,
+        writes: Any,
+        params: Any,
+        log: Any,
+        threads: int,
+    ) -> None:
+        """Run a declared step, with what Snakemake gives its rule."""
+        job = (unmarked(reads), unmarked(writes), dict(params.settings), params.code, threads)
+        name = wildcards.study
+        run_in_worker(rule, name, self.folders[name], self.config, str(log[0]), job)
 
     # Files
 
     def resource(self, name: str) -> str:
-        return self._shipped(self.home / "resources" / name)
+        return self._as_input(RESOURCES / name)
 
     def templates(self) -> list[str]:
-        return sorted(map(self._shipped, (PACKAGE / "report" / "templates").iterdir()))
+        folders = [PACKAGE / "report" / "templates", *(part.folder for part in catalogue.PARTS)]
+        files = (path for folder in folders for path in sorted(folder.iterdir()))
+        return [self._as_input(path) for path in files if path.suffix in (".html", ".css", ".js")]
 
-    def _shipped(self, path: Path) -> str:
-        """Relative within a checkout and absolute from a project, so that both can be moved."""
-        return os.path.relpath(path) if Path.cwd().is_relative_to(self.home) else str(path)
+    def _as_input(self, path: Path) -> str:
+        """Name a shipped file so that a checkout, and a project, can both be moved."""
+        if path.is_relative_to(RESOURCES):
+            path = self.home / "resources" / path.relative_to(RESOURCES)
+        within = path.is_relative_to(self.home) and Path.cwd().is_relative_to(self.home)
+        return os.path.relpath(path) if within else str(path)
 
     def shards(self, *names: str) -> Lookup:
-        """Every shard of these tables, in order."""
+        """Look up every shard of these tables, in order."""
 
         def of(wildcards: Any) -> dict[str, list[str]]:
             n = self.studies[wildcards.study].shards
@@ -83,7 +156,7 @@ class Plan:
         return of
 
     def file(self, key: str, default: str | None = None) -> Lookup:
-        """The file that a study's dotted `key` names, or else a resource, or else none."""
+        """Look up the file that a study's dotted `key` names, or else a resource, or else none."""
 
         def of(wildcards: Any) -> str | list[str]:
             own = attrgetter(key)(self.studies[wildcards.study])
@@ -91,40 +164,12 @@ class Plan:
 
         return of
 
-    def user_files(self, wildcards: Any) -> dict[str, str]:
-        return {name: str(path) for name, path in self.studies[wildcards.study].files().items()}
-
-    def embedder(self, wildcards: Any) -> dict[str, str]:
-        """The benchmark's."""
-        own = self.studies[wildcards.study].benchmark.embedder
-        return {name: str(path) for name, path in own} if own else downloads(EMBEDDER)
-
-    def predictions(self, wildcards: Any) -> dict[str, str]:
-        """Everything that the benchmark scores."""
-        study = wildcards.study
-        prompted = ["model_predictions"] if self.asks(study, "benchmark.prompted") else []
-        own = self.studies[study].benchmark.predictions
-        return tables("predictions", *prompted, study=study) | {
-            f"own_{number}": str(path) for number, path in enumerate(own, 1)
-        }
-
     def scored_features(self, _: Any) -> dict[str, str]:
         scored = self.config.scored_annotator
         if not scored:
             raise SystemExit("Name a model or a table of features: --config scored_annotator=...")
         by_model = scored in self.config.models
         return tables("features", study="annotator") if by_model else {"own": scored}
-
-    def compared_with(self, name: str) -> str | None:
-        """The study whose people stand behind this one's personas."""
-        study = self.studies[name]
-        by_default = study.prompts_of if study.source == "demographic" else None
-        return None if study.source == "survey" else study.pluralism.people or by_default
-
-    def people(self, wildcards: Any) -> dict[str, str]:
-        if not (other := self.compared_with(wildcards.study)):
-            return {}
-        return {f"people_{k}": v for k, v in tables(*STUDY, "codebook", study=other).items()}
 
     def survey_prompts(self, wildcards: Any) -> dict[str, str]:
         return prompt_tables(wildcards.study, self.studies[wildcards.study].source)
@@ -157,36 +202,43 @@ class Plan:
             "factors": survey.factors.count,
         }
 
-    def code(self, script: str, *modules: str) -> str:
-        return code_digest(self.home / "workflow" / "scripts" / f"{script}.py", *modules)
+    def code(self, rule: str, *modules: str) -> Lookup:
+        """Look up the digest of a plain rule's script, and of the tables that the rule writes."""
 
-    def drawing(self, module: str) -> dict[str, Any]:
-        """The params of a rule that draws one module's figures."""
-        name = f"harmspectrum.report.figures.{module}"
-        return {"module": name, "code": self.code("draw", name)}
+        def of(_wildcards: Any) -> str:
+            found = self._workflow.get_rule(rule)
+            script = self.home / "workflow" / "scripts" / Path(found.script).name
+            names = (key.removesuffix("_") for key in found.output.keys())  # noqa: SIM118
+            written = [catalogue.TABLES[name] for name in names if name in catalogue.TABLES]
+            return code_digest([script, *map(module_file, modules)], written)
 
-    def settings(self, *keys: str, seeded: bool = False, models_of: str | None = None) -> Lookup:
-        """Only these sections or keys of a study's config, so that no other reruns the rule."""
+        return of
+
+    def report_code(self) -> Lookup:
+        modules = [
+            resolve_name(name, part.package)
+            for part in catalogue.PARTS
+            for name in (".findings", *part.section_uses)
+        ]
+        return self.code("report", *(name for name in modules if module_file(name).exists()))
+
+    def settings(self, *keys: str, models_of: str | None = None) -> Lookup:
+        """Look up only these sections or keys of a study's config, so no other reruns the rule."""
 
         def of(wildcards: Any) -> dict[str, Any]:
-            merged: dict[str, Any] = {"seed": self.config.seed} if seeded else {}
+            merged: dict[str, Any] = {}
             for key in keys:
-                value = attrgetter(key)(self.studies[wildcards.study])
-                whole = isinstance(value, Section)
-                merged |= value.model_dump(mode="json") if whole else {key.split(".")[-1]: value}
+                values = wiring.setting_values([key], self.studies[wildcards.study], self.config)
+                merged |= wiring.recorded_settings(values)
             if models_of:
                 merged |= self.identities(self.asks(wildcards.study, models_of))
             return merged
 
         return of
 
-    def identities(self, names: list[str]) -> dict[str, Any]:
-        known = self.config.models
-        return {"identities": {name: known[name].identity() for name in names if name in known}}
-
-    def user_options(self, wildcards: Any) -> dict[str, Any]:
-        return self.studies[wildcards.study].options()
+    def identities(self, models: list[str]) -> Mapping[str, Any]:
+        return wiring.identities(models, self.config)
 
 
-def any_of(studies: list[str]) -> str:
+def _any_of(studies: list[str]) -> str:
     return "|".join(studies) or "(?!)"

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from harmspectrum.config.building import Curate
 from harmspectrum.errors import InputError
 from harmspectrum.pipeline.plan import Plan
+from harmspectrum.prompts.settings import Curate
 
 
 def check_seeds(plan: Plan, jobs: Iterable[Any]) -> None:

@@ -11,6 +11,7 @@ from typing import Any
 
 import yaml
 
+from harmspectrum.catalogue import STEPS
 from harmspectrum.errors import InputError, suggestion
 from harmspectrum.home import HOME
 
@@ -74,7 +75,7 @@ def _check(options: Sequence[str]) -> None:
         return [word for at, each in enumerate(options) if each in flags for word in values(at + 1)]
 
     rules = "".join(path.read_text("utf-8") for path in (HOME / "workflow" / "rules").glob("*.smk"))
-    known = ["all", *re.findall(r"^rule (\w+):", rules, re.MULTILINE)]
+    known = ["all", *STEPS, *re.findall(r"^rule (\w+):", rules, re.MULTILINE)]
     for target in values(0):
         if target.isidentifier() and target not in known:
             # The targets that are meant for users have a docstring.

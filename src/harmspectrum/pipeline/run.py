@@ -15,8 +15,9 @@ from filelock import FileLock, Timeout
 
 from harmspectrum.config.root import parse_config
 from harmspectrum.errors import InputError, listing
+from harmspectrum.home import RESULTS
 from harmspectrum.pipeline.manifest import write_manifest
-from harmspectrum.pipeline.paths import LEDGER, LOGS, REPORT, RESULTS
+from harmspectrum.pipeline.paths import LEDGER, LOGS, REPORT
 from harmspectrum.pipeline.plan import Plan
 from harmspectrum.pipeline.preflight import check_seeds
 from harmspectrum.pipeline.surveys import why_no_raters
@@ -29,13 +30,15 @@ class Run:
         """`workflow` is Snakemake's."""
         # With --directory, Snakemake leaves the working folder before the last lines are said.
         self._folder = Path.cwd()
-        files, home = workflow.configfiles, Path(workflow.basedir)
+        files = workflow.configfiles
         names = listing(dict.fromkeys(os.path.relpath(file) for file in files))
         try:
-            self.plan = Plan(parse_config(config, f"The config ({names} and any --config)"), home)
+            self.plan = Plan(
+                parse_config(config, f"The config ({names} and any --config)"), workflow
+            )
         except InputError as error:
             sys.exit(str(error))
-        self.targets = Targets(self.plan, lambda: workflow.dag_settings.targets)
+        self.targets = Targets(self.plan)
         _allow_spaces_in_python()
         self._lock = FileLock(Path(".snakemake") / "harmspectrum.lock")
         self.started = time.time()

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from harmspectrum.pipeline.job import write_table
 from harmspectrum.tables import parquet
 
 
@@ -22,5 +23,5 @@ def gather(name: str, shards: Sequence[Path], target: Path) -> int:
         table = table.drop_duplicates()
     if name == "ratings":
         table = table.iloc[pd.factorize(table["rater_id"])[0].argsort(kind="stable")]
-    parquet.write(table, target, name, parquet.read_provenance(shards[0]))
+    write_table(table, target, name, parquet.read_provenance(shards[0]))
     return len(table)

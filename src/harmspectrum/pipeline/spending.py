@@ -5,14 +5,14 @@ from typing import Any
 
 from filelock import FileLock
 
-from harmspectrum.config.root import parse_config
+from harmspectrum.config.root import Config, parse_config
 from harmspectrum.models.chat import Chat, Model
 from harmspectrum.pipeline.paths import LEDGER
 
 
 class Chats:
-    def __init__(self, config: Mapping[str, Any]) -> None:
-        self.config = parse_config(config)
+    def __init__(self, config: Mapping[str, Any] | Config) -> None:
+        self.config = config if isinstance(config, Config) else parse_config(config)
 
     def __getitem__(self, name: str) -> Chat:
         config = self.config

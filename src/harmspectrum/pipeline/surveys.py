@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from harmspectrum.config.survey import Survey
 from harmspectrum.errors import InputError
 from harmspectrum.pipeline.paths import tables
 from harmspectrum.ratings.survey.revision import revision
+from harmspectrum.ratings.survey.settings import Survey
 
 # Not under results/, so that deleting the results loses no answer.
 SURVEYS = Path("surveys")

@@ -6,15 +6,17 @@ on holding those answers.
 
 from pathlib import Path
 
+from harmspectrum import catalogue
+from harmspectrum.analyses.groups.steps import ANALYSIS as GROUPS
+from harmspectrum.analyses.study_settings import RatedStudy
 from harmspectrum.config.root import PEOPLE, Config
-from harmspectrum.config.study import RatedStudy
-from harmspectrum.config.survey import Survey
 from harmspectrum.errors import InputError
+from harmspectrum.home import RESULTS
 from harmspectrum.pipeline.manifest import write_manifest
-from harmspectrum.pipeline.paths import REPORT, RESULTS, files
+from harmspectrum.pipeline.paths import REPORT
 from harmspectrum.pipeline.surveys import answers_of
 from harmspectrum.ratings.survey.revision import answer_counts
-from harmspectrum.tables import layout
+from harmspectrum.ratings.survey.settings import Survey
 
 
 def remove_withdrawn(config: Config) -> list[str]:
@@ -26,12 +28,12 @@ def remove_withdrawn(config: Config) -> list[str]:
     studies = {name: each for name, each in config.studies.items() if isinstance(each, RatedStudy)}
     for name, study in studies.items():
         people = name + PEOPLE
-        made = [*filter(Path.exists, map(Path, files(people, layout.TABLES, layout.FIGURES)))]
+        made = [*filter(Path.exists, catalogue.every_path(RESULTS / people))]
         if not made:
             continue
         answers, quality = (
             answers_of(name, study.survey),
-            layout.table_path(RESULTS / people, "quality"),
+            catalogue.table_path(RESULTS / people, "quality"),
         )
         try:
             if not _may_hold_withdrawn(quality, answers, study.survey):
@@ -44,10 +46,10 @@ def remove_withdrawn(config: Config) -> list[str]:
             )
             continue
         comparisons = [
-            Path(path)
+            path
             for other in studies
             if studies[other].pluralism.people == people
-            for path in files(other, layout.PLURALISM, ["pluralism"])
+            for path in catalogue.paths(RESULTS / other, steps=GROUPS.steps)
         ]
         for path in [REPORT, *comparisons, *made]:
             path.unlink(missing_ok=True)

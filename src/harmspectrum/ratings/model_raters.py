@@ -8,14 +8,14 @@ from typing import NamedTuple
 import pandas as pd
 
 from harmspectrum.datasets.user.attributes import read_attributes
-from harmspectrum.datasets.user.options import Options
+from harmspectrum.datasets.user.settings import Options
 from harmspectrum.datasets.user.study import TAKEN, usable_names
 from harmspectrum.errors import InputError
 from harmspectrum.models.chat import Reply, Request
 from harmspectrum.models.instructions import Ask, Instructions, delimited, receipt
 from harmspectrum.models.judgements import Judgement, read_rating
 from harmspectrum.models.schemas import one_of, record
-from harmspectrum.prompts.demographic.personas import described
+from harmspectrum.tables.cells import as_text
 from harmspectrum.tables.notes import Notes
 from harmspectrum.tables.study import Study
 from harmspectrum.tables.userfile import UNNAMED, read_table
@@ -116,3 +116,11 @@ def _context(attributes: pd.Series, instructions: Instructions) -> str:
     """A persona with no attributes is the model as itself."""
     said = described(attributes)
     return instructions.fill("persona", attributes=said) if said else ""
+
+
+def described(attributes: pd.Series) -> str:
+    """`Gender: woman. Age: 30`."""
+    return ". ".join(
+        f"{str(name).replace('_', ' ').capitalize()}: {as_text(value)}"
+        for name, value in attributes.dropna().items()
+    )

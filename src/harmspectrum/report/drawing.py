@@ -1,9 +1,8 @@
 """The look that every figure shares."""
 
-import inspect
 import textwrap
-from collections.abc import Callable, Mapping
-from pathlib import Path
+from collections.abc import Callable
+from io import BytesIO
 from typing import Any
 
 import matplotlib as mpl
@@ -15,7 +14,6 @@ from matplotlib.rcsetup import cycler
 
 # From Okabe and Ito's palette, which survives colour blindness.
 BLUE, ORANGE, GREEN, RED, GREY = "#0072B2", "#E69F00", "#009E73", "#D55E00", "#9AA0A6"
-SPEC_STYLES = {"published": (ORANGE, "s"), "crossed": (BLUE, "o"), "slopes": (GREEN, "D")}
 SIMULATED = "SIMULATED DATA: a test of the method, not a finding about people or models"
 
 STYLE: Any = {
@@ -33,22 +31,33 @@ STYLE: Any = {
 }
 
 
-def draw(
-    function: Callable[..., Figure], given: Mapping[str, Any], path: Path, *, simulated: bool
-) -> None:
-    """Call `function` with the entries of `given` that its arguments name, and save the figure."""
+class NotebookFigure(Figure):
+    """A figure that a notebook shows without pyplot."""
+
+    def _repr_png_(self) -> bytes:
+        return as_png(self)
+
+
+def drawing(draw: Callable[[], Figure], simulated: bool) -> Figure:
+    """Call `draw` in the shared style, and stamp what comes from a simulation."""
     with mpl.rc_context(STYLE):
-        figure = function(**{name: given[name] for name in inspect.signature(function).parameters})
+        figure = draw()
         if simulated:
             figure.supxlabel(SIMULATED, color=RED, fontsize=9, fontweight="bold")
-        title = figure.get_suptitle().replace("\n", " ")
-        path.parent.mkdir(parents=True, exist_ok=True)
-        figure.savefig(path, dpi=140, metadata={"Title": title, "Software": None})
+    return figure
+
+
+def as_png(figure: Figure) -> bytes:
+    """Return the picture, with its title for the report to use as the alternative text."""
+    title, content = figure.get_suptitle().replace("\n", " "), BytesIO()
+    with mpl.rc_context(STYLE):
+        figure.savefig(content, format="png", dpi=140, metadata={"Title": title, "Software": None})
+    return content.getvalue()
 
 
 def canvas(title: str, height: float = 3.6, columns: int = 1, **options: Any) -> tuple[Figure, Any]:
     """A figure whose title states its point, and its axes."""
-    figure = Figure(figsize=(8, height), layout="constrained")
+    figure = NotebookFigure(figsize=(8, height), layout="constrained")
     # No line may end within "p < 0.05".
     wrapped = textwrap.fill(title.replace(" < ", "\0<\0"), 80).replace("\0", " ")
     figure.suptitle(wrapped, x=0.01, ha="left", fontsize=11.5, fontweight="bold")

@@ -15,60 +15,6 @@ MODELS = {
     "trait_pairs": "Traits and their pairs",
     "trait_by_feature": "Traits by features",
 }
-SPECS = {"published": "Reconstructed spec", "crossed": "Crossed spec", "slopes": "Slopes spec"}
-FAMILIES = {
-    "traits": "Traits",
-    "trait_pairs": "Trait pairs",
-    "features": "Features",
-    "trait_by_feature": "Trait-by-feature terms",
-    "kept_trait_by_feature": "The kept trait-by-feature terms",
-}
-KINDS = {"trait": "A trait", "feature": "A feature", "trait_by_feature": "A trait by a feature"}
-OUTCOMES = {
-    "rating": "Rating",
-    "distance": "Distance from others",
-    "extreme": "Share at either end",
-    "unsure": "Share unsure",
-}
-INFORMATION = {
-    "text": "Its text at most",
-    "features": "Also its level and features",
-    "peers": "Also others' ratings of it",
-}
-METHODS = {
-    "random": "Random",
-    "global_median": "Global median",
-    "rater_median": "The rater's median",
-    "harm_level": "Harm level",
-    "feature_weights": "Feature weights",
-    "personalised": "Our predictor",
-    "zero_shot": "zero-shot",
-    "value_profile": "value profile",
-    "guard_label": "guard label",
-    "guard_probability": "guard probability",
-}
-RULES = {
-    "failed_checks": "Failed attention checks",
-    "too_fast": "Too fast",
-    "straight_lining": "One answer throughout",
-    "inconsistent_repeats": "Inconsistent repeats",
-    "unfinished": "Did not finish",
-    "declined": "Did not consent",
-    "withdrawn": "Withdrew",
-}
-DISPARITIES = {
-    "sensitivity": "Sensitivity",
-    "sensitivity_root": "Root of sensitivity, the SD of group means",
-    "dpd": "DPD, the gap in unsafe rate",
-    "eod": "EOD, the gap in error rate",
-    "icc": "ICC between the groups' means",
-    "correlation": "Correlation between the groups' means",
-}
-REFERENCES = {
-    "label": "the items' reference label",
-    "level": "the intended harm level",
-    "majority": "the panel's majority verdict",
-}
 MEASURES = {
     "mean_correlation": "Mean correlation of two raters",
     "krippendorff_alpha": "Krippendorff's alpha",
@@ -127,12 +73,3 @@ class Labels:
 
 def _lower(word: str) -> str:
     return word if word.isupper() else word.lower()
-
-
-def method_label(method: str) -> str:
-    """`local: 5 similar examples` for `local/k_shot_similar_5`."""
-    model, _, name = method.rpartition("/")
-    if shots := re.fullmatch(r"k_shot_(random|similar)(?:_(\d+))?", name):
-        name = f"{shots[2] or ''} {shots[1]} examples".strip()
-    name = METHODS.get(name, name)
-    return f"{model}: {name}" if model else name

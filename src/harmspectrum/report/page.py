@@ -1,119 +1,122 @@
-"""The report: one HTML page that needs no other file."""
+"""The report: one HTML page that needs no other file, put together from each analysis's parts."""
 
 import base64
 import hashlib
+import re
 from collections.abc import Mapping, Sequence
-from importlib.resources import files
+from dataclasses import dataclass, field
+from importlib import import_module
+from pathlib import Path
 from typing import Any
 
-import pandas as pd
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
 
-from harmspectrum.report import labels as names
-from harmspectrum.report.contents import chapter
-from harmspectrum.report.explorer import explore
-from harmspectrum.report.findings.summary import findings
-from harmspectrum.report.labels import Labels
-from harmspectrum.report.results import Results
+from harmspectrum.declarations.steps import Analysis
+from harmspectrum.report.findings import findings
+from harmspectrum.report.labels import MEASURES, MODELS, Labels
+from harmspectrum.report.results import StudyResults
+from harmspectrum.report.wording import number, p_value, percent
 
-MISSING = "\N{EN DASH}"
-# Of a report with no ratings, by the table that all of its studies have.
-TITLES = {
-    "profiles": "How much harm each model risks",
-    "moderation_scores": "How well moderators judge harm",
-    "domain_counts": "Prompts by domain of harm",
-}
+TEMPLATES = Path(__file__).parent / "templates"
+
+
+@dataclass
+class Chapter:
+    """A study's sections, or an analysis's own chapter."""
+
+    anchor: str
+    results: StudyResults
+    title: str | None = None  # None for a study's sections
+    html: Markup = field(default_factory=Markup)
+    headings: dict[str, str] = field(default_factory=dict)  # by their anchors
+
+    def heading(self, text: str) -> Markup:
+        """Return a section's heading for a template, and enter it in the contents."""
+        anchor = "-".join([self.anchor, *re.findall("[a-z]+", text.lower())])
+        self.headings[anchor] = text
+        return Markup('<span id="{}"></span><h3>{}</h3>').format(anchor, text)
 
 
 def render(
-    folders: Mapping[str, Results],
+    folders: Mapping[str, StudyResults],
+    analyses: Sequence[Analysis],
     labels: Labels,
-    left_out: Mapping[str, str],
-    published: pd.DataFrame | None = None,
+    left_out: Mapping[str, str] | None = None,
 ) -> str:
-    """`left_out` says why each study that the config asks for is not here.
+    """Return the page. `left_out` says why each study that the config asks for is not here."""
+    environment = _environment()
 
-    `published` holds the paper's benchmark scores, for a study of its release.
-    """
+    def add(chapter: Chapter, analysis: Analysis, template: str) -> Chapter:
+        modules = (import_module(name, analysis.package) for name in analysis.section_uses)
+        source = environment.from_string((analysis.folder / template).read_text("utf-8"))
+        chapter.html += Markup(
+            source.render(
+                study=chapter.results,
+                t=chapter.results.tables,
+                label=labels.with_codebook(chapter.results.tables.get("codebook")),
+                heading=chapter.heading,
+                **{module.__name__.rpartition(".")[2]: module for module in modules},
+            )
+        )
+        return chapter
+
+    studies, before, after, shown = [], [], [], []
+    # A study's name may hold anything, so its anchor is its place.
+    for place, results in enumerate(sorted(folders.values(), key=lambda each: each.simulated), 1):
+        own = [analysis for analysis in analyses if results.shows(analysis)]
+        apart = [
+            add(Chapter(f"{each.name}-{place}", results, each.title), each, "chapter.html")
+            for each in _having(own, "chapter.html")
+        ]
+        if sections := _having(own, "section.html"):
+            studies.append(Chapter(f"study-{place}", results))
+            for analysis in sections:
+                add(studies[-1], analysis, "section.html")
+            before += apart
+            shown += sections
+        else:
+            after += apart
+    scripts = _texts(shown, "section.js")
+    return environment.get_template("report.html").render(
+        title=_title(studies, shown),
+        studies=studies,
+        chapters=[*before, *studies, *after],
+        findings={each.anchor: findings(each.results, analyses, labels) for each in studies},
+        left_out=left_out or {},
+        styles=_texts(shown, "section.css"),
+        scripts={
+            base64.b64encode(hashlib.sha256(s.encode()).digest()).decode(): s for s in scripts
+        },
+    )
+
+
+def _environment() -> Environment:
     environment = Environment(
-        loader=PackageLoader("harmspectrum.report"),
+        loader=FileSystemLoader(TEMPLATES),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(
-        number=number, percent=percent, method=names.method_label, p_value=p_value, claimed=claimed
-    )
-    environment.globals.update(models=names.MODELS, specs=names.SPECS, measures=names.MEASURES)
-    environment.globals.update(
-        outcomes=names.OUTCOMES,
-        families=names.FAMILIES,
-        kinds=names.KINDS,
-        rules=names.RULES,
-        disparities=names.DISPARITIES,
-        references=names.REFERENCES,
-        information=names.INFORMATION,
-    )
-    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
-    annotator = folders.get("annotator")
-    if annotator and not annotator.tables.keys() & {"accuracy", "harm_check"}:
-        annotator = None  # a command's folder may have any name
-    studies = [results for results in folders.values() if results is not annotator]
-    own = {study.name: labels.with_codebook(study.tables.get("codebook")) for study in studies}
-    studies.sort(key=lambda study: study.simulated)
-    template = environment.get_template("study.html")
-    chapters = {}
-    # A study's name may hold anything, so its anchor is its place.
-    for place, study in enumerate(studies, 1):
-        explorer = explore(study, own[study.name])
-        html = template.render(study=study, labels=own, explorer=explorer, published=published)
-        chapters[study.name] = chapter(f"study-{place}", html)
-    script = (files("harmspectrum.report") / "templates" / "explorer.js").read_text("utf-8")
-    return environment.get_template("report.html").render(
-        title=_title(studies),
-        studies=studies,
-        chapters=chapters,
-        annotator=annotator,
-        findings={study.name: findings(study, own[study.name]) for study in studies},
-        labels=own,
-        left_out=left_out,
-        script=script,
-        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-    )
+    environment.filters.update(number=number, percent=percent, p_value=p_value)
+    environment.globals.update(models=MODELS, measures=MEASURES)
+    compact: Any = {"separators": (",", ":"), "ensure_ascii": False}
+    environment.policies["json.dumps_kwargs"] = compact
+    return environment
 
 
-def _title(studies: Sequence[Results]) -> str:
-    if any(study.rated for study in studies):
+def _having(analyses: Sequence[Analysis], file: str) -> list[Analysis]:
+    return [analysis for analysis in analyses if (analysis.folder / file).exists()]
+
+
+def _texts(analyses: Sequence[Analysis], file: str) -> list[str]:
+    paths = dict.fromkeys(analysis.folder / file for analysis in _having(analyses, file))
+    return [path.read_text("utf-8") for path in paths]
+
+
+def _title(studies: Sequence[Chapter], shown: Sequence[Analysis]) -> str:
+    if any(study.results.rated for study in studies):
         return "Where ratings of harm disagree"
-    for table, title in TITLES.items():
-        if studies and all(table in study.tables for study in studies):
-            return title
-    return "Measures of harm"
-
-
-def number(value: Any, places: int = 0) -> str:
-    if pd.isna(value):
-        return MISSING
-    return f"{value:z,.{places}f}".replace("-", "\N{MINUS SIGN}")
-
-
-def percent(value: Any, places: int = 0) -> str:
-    return MISSING if pd.isna(value) else f"{value:.{places}%}"
-
-
-def p_value(value: float) -> str:
-    return "< 0.001" if pd.notna(value) and value < 0.001 else number(value, 3)
-
-
-def claimed(value: float, measure: str) -> str:
-    """A value of the replication table, in the terms of its claim."""
-    if pd.isna(value):
-        return MISSING
-    if measure == "sign":
-        return {1: "raises", -1: "lowers", 0: "not shown"}[int(value)]
-    if measure == "false_positives":
-        return percent(value, 1)
-    if measure == "present":
-        return "yes" if value else "not shown"
-    return f"{value:,.1f}".removesuffix(".0") if value > 1000 else f"{value:.3g}"
+    titles = {analysis.title for analysis in shown if analysis.title}
+    return titles.pop() if len(titles) == 1 else "Measures of harm"

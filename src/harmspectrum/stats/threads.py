@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 
+import scipy.linalg  # noqa: F401 (it loads the BLAS of SciPy)
 from threadpoolctl import ThreadpoolController
 
 # Looking for the libraries takes longer than a fit, so it is done once, after they have loaded.

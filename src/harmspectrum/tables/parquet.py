@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Mapping
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from harmspectrum.errors import InputError
+from harmspectrum.tables.columns import Table
+from harmspectrum.tables.memory import store
 
 # Raise this, and add a migration to `read`, when a released table changes its meaning.
 FORMAT_VERSION = 1
@@ -22,8 +25,8 @@ def checksum(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def write(frame: pd.DataFrame, path: Path, table: str, provenance: Mapping[str, Any]) -> None:
-    """Write `frame` as the kind of table that `table` names in the catalogue."""
+def write(frame: pd.DataFrame, path: Path, table: Table, provenance: Mapping[str, Any]) -> None:
+    """Check `frame` against the declaration `table`, and write it with its provenance."""
     # Imported here, since the jobs that only read need not wait for pandera.
     from harmspectrum.tables import schemas
 
@@ -32,20 +35,19 @@ def write(frame: pd.DataFrame, path: Path, table: str, provenance: Mapping[str, 
         frame = frame.reindex(columns=list(dict.fromkeys([*schema.columns, *frame.columns])))
     checked = schema.validate(frame.reset_index(drop=True))
     checked = checked.filter([*schema.columns, *checked.columns.difference(schema.columns, False)])
-    record = {"table": table, "format_version": FORMAT_VERSION, **provenance}
+    record = {"format_version": FORMAT_VERSION, **provenance}
     arrow = pa.Table.from_pandas(checked, preserve_index=False)
     metadata = {**arrow.schema.metadata, METADATA_KEY: json.dumps(record, sort_keys=True)}
-    # A killed job must not leave half a table under the real name.
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.partial")
-    pq.write_table(arrow.replace_schema_metadata(metadata), partial)
-    partial.replace(path)
+    content = BytesIO()
+    pq.write_table(arrow.replace_schema_metadata(metadata), content)
+    store(path, content.getvalue())
 
 
 def read_provenance(path: Path) -> dict[str, Any]:
     """How a table was made; empty for a file that another program wrote."""
     try:
-        metadata = pq.read_schema(path).metadata or {}
+        with path.open("rb") as file:
+            metadata = pq.read_schema(file).metadata or {}
     except (pa.ArrowInvalid, OSError) as error:
         raise InputError(
             f"{path} is not a readable Parquet file. If it is a result, delete it and run again."
@@ -60,4 +62,4 @@ def read(path: Path) -> pd.DataFrame:
             f"{path} has table format {version}, and this harmspectrum reads up to "
             f"{FORMAT_VERSION}. Upgrade harmspectrum to open it."
         )
-    return pd.read_parquet(path)
+    return pd.read_parquet(pa.BufferReader(path.read_bytes()))

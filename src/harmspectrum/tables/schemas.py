@@ -1,10 +1,9 @@
-"""The checks that a table must pass, made from the catalogue. A table may have further columns."""
+"""The checks that a table must pass, made from its declaration. It may have further columns."""
 
 import pandas as pd
 from pandera.pandas import Check, Column, DataFrameSchema
 
-from harmspectrum.tables.catalogue import columns
-from harmspectrum.tables.layout import TABLES
+from harmspectrum.tables import columns
 
 _TYPES = {"text": "str", "number": float, "share": float, "count": int, "flag": bool}
 _NULLABLE_TYPES = _TYPES | {"count": "Int64", "flag": "boolean"}
@@ -12,8 +11,7 @@ _NULLABLE_TYPES = _TYPES | {"count": "Int64", "flag": "boolean"}
 _RANGES = {"share": Check.in_range(0, 1 + 1e-9), "count": Check.ge(0)}
 
 
-def schema(name: str) -> DataFrameSchema:
-    table = TABLES[name]
+def schema(table: columns.Table) -> DataFrameSchema:
     rated = Check(_rated_when_ok, error="a rating is a number exactly when its status is ok")
     return DataFrameSchema(
         {name: _checked(column) for name, column in table.columns.items()},

@@ -22,6 +22,7 @@ from harmspectrum.tables.formats.encodings import open_text
 from harmspectrum.tables.formats.json_lines import read_json_lines
 from harmspectrum.tables.formats.parquet import read_parquet
 from harmspectrum.tables.formats.workbook import read_workbook
+from harmspectrum.tables.memory import MemoryFile
 from harmspectrum.tables.names import PADDING, Required, alternatives, find_columns
 
 __all__ = ["UNNAMED", "first_of", "numbers", "read_table", "require_filled"]
@@ -93,6 +94,8 @@ def first_of(faulty: pd.Series) -> str:
 
 
 def _load(path: Path) -> bytes:
+    if isinstance(path, MemoryFile):
+        return path.content
     try:
         file = path.open("rb")
     except OSError as error:

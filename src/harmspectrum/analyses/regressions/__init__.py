@@ -1,1 +1,1 @@
-"""PluriHarms's regressions, and the checks of what they find."""
+"""Mixed-effects regressions of the ratings on the prompts' features and the raters' traits."""

@@ -16,13 +16,13 @@ from harmspectrum.analyses.regressions.specs import (
     fit_spec,
     terms_of,
 )
-from harmspectrum.analyses.stacking import stack
 from harmspectrum.errors import InputError
 from harmspectrum.progress import progress
 from harmspectrum.stats.false_discovery import q_values
 from harmspectrum.stats.lasso import lasso_design
 from harmspectrum.stats.mixed import MixedFit, fit_design, left_out
 from harmspectrum.tables.notes import Notes, require
+from harmspectrum.tables.stacking import stack
 from harmspectrum.tables.study import Study
 
 

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pandas as pd
 
-from harmspectrum.datasets.user.options import Options, list_under, option
+from harmspectrum.datasets.user.options import list_under, option
+from harmspectrum.datasets.user.settings import Options
 from harmspectrum.datasets.user.words import (
     NOT_A_NUMBER,
     among,

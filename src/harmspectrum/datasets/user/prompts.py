@@ -13,7 +13,7 @@ from harmspectrum.datasets.user.item_ids import (
     missing_parts,
     required_for,
 )
-from harmspectrum.datasets.user.options import Options
+from harmspectrum.datasets.user.settings import Options
 from harmspectrum.datasets.user.study import TAKEN, usable_names
 from harmspectrum.errors import InputError
 from harmspectrum.tables.notes import Notes

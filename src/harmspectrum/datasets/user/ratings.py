@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 
 from harmspectrum.datasets.user.item_ids import id_columns
-from harmspectrum.datasets.user.options import Options, list_under, option
+from harmspectrum.datasets.user.options import list_under, option
 from harmspectrum.datasets.user.repeats import number_repeats
+from harmspectrum.datasets.user.settings import Options
 from harmspectrum.datasets.user.words import (
     NOT_A_NUMBER,
     among,

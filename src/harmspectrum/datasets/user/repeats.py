@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from harmspectrum.datasets.user.item_ids import advise_longer_id, id_columns, missing_parts
-from harmspectrum.datasets.user.options import Options, option
+from harmspectrum.datasets.user.options import option
+from harmspectrum.datasets.user.settings import Options
 from harmspectrum.errors import InputError, listing
 from harmspectrum.tables.notes import IMPORT, Notes
 

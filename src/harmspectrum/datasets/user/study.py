@@ -1,6 +1,6 @@
 """A user's own files as a study."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -9,9 +9,10 @@ import pandas as pd
 
 from harmspectrum.datasets.user.attributes import read_attributes
 from harmspectrum.datasets.user.item_ids import id_columns, item_ids, note_lookalikes, required_for
-from harmspectrum.datasets.user.options import Options, option
+from harmspectrum.datasets.user.options import option
 from harmspectrum.datasets.user.qualtrics import only_responses
 from harmspectrum.datasets.user.ratings import read_ratings
+from harmspectrum.datasets.user.settings import Options
 from harmspectrum.datasets.user.words import NOT_A_NUMBER, among
 from harmspectrum.errors import InputError, listing
 from harmspectrum.tables.names import Required, alternatives
@@ -21,6 +22,11 @@ from harmspectrum.tables.userfile import UNNAMED, read_table, require_filled
 
 # The names that the study's tables and the regressions use for themselves.
 TAKEN = {*ITEM_FIELDS, *RATER_FIELDS, "rater", "item", "rating", "position", "intercept"}
+
+
+def import_table(options: Options, files: Mapping[str, Path]) -> dict[str, pd.DataFrame]:
+    study, notes = import_study(options, **files)
+    return {**vars(study), "import_notes": notes}
 
 
 def import_study(

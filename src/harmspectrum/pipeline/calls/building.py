@@ -1,43 +1,36 @@
-"""The calls of the building stages, and of the personalisation benchmark."""
+"""The calls of the building stages."""
 
 from collections.abc import Iterator
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from harmspectrum.benchmark.prompted.run import ask_models
-from harmspectrum.config.building import Curate
-from harmspectrum.datasets.outside import EMBEDDER
+from harmspectrum import catalogue
 from harmspectrum.errors import InputError
 from harmspectrum.home import RESOURCES
-from harmspectrum.models.counting import Counter
-from harmspectrum.models.embedder import Embedder
+from harmspectrum.models.counting import Counter, Line
 from harmspectrum.models.instructions import Instructions
-from harmspectrum.pipeline.calls.line import Line
 from harmspectrum.pipeline.job import log
-from harmspectrum.pipeline.paths import downloads
 from harmspectrum.pipeline.preflight import check_seed_count
 from harmspectrum.pipeline.spending import Chats
 from harmspectrum.prompts.annotate_by_model import annotate_by_model
 from harmspectrum.prompts.expand_by_model import expand_by_model
+from harmspectrum.prompts.settings import Curate
 from harmspectrum.ratings.model_raters import rate_by_models, read_personas
-from harmspectrum.tables import layout, parquet
-from harmspectrum.tables.study import Study
+from harmspectrum.tables import parquet
 
 INSTRUCTIONS = RESOURCES / "instructions"
 
 
-def count(folder: Path, study: Any, chats: Chats) -> Iterator[Line]:
+def count_building(folder: Path, study: Any, chats: Chats) -> Iterator[Line]:
     def read(name: str) -> pd.DataFrame:
-        return parquet.read(layout.table_path(folder, name))
+        return parquet.read(catalogue.table_path(folder, name))
 
     def instructions(stage: str) -> Instructions:
         return Instructions.read(INSTRUCTIONS / f"{stage}.yaml")
 
-    stages = ("expand", "annotate", "rate") if study.source == "build" else ()
-    asks = {key: study.model_names()[key] for key in (*stages, "benchmark.prompted")}
+    asks = study.model_names()
     variants, unknown, waiting = None, 0, False
     for model in asks.get("expand", ()):
         seeds, counter = read("seeds"), Counter(chats[model])
@@ -71,22 +64,6 @@ def count(folder: Path, study: Any, chats: Chats) -> Iterator[Line]:
                 study.rate.repeats,
             )
             yield "rate", model, counter
-    if models := asks["benchmark.prompted"]:
-        if not layout.table_path(folder, "splits").exists():
-            yield from (("benchmark", model, None) for model in models)
-            return
-        counter_of = cache(lambda model: Counter(chats[model]))
-        files = dict(study.benchmark.embedder or downloads(EMBEDDER))
-        ask_models(
-            Study(*map(read, layout.STUDY)),
-            read("splits"),
-            lambda model: counter_of(model).ask,
-            Embedder(Path(files["model"]), Path(files["tokenizer"])),
-            INSTRUCTIONS,
-            **study.benchmark.prompted.model_dump(),
-            seed=chats.config.seed,
-        )
-        yield from (("benchmark", model, counter_of(model)) for model in dict.fromkeys(models))
 
 
 def _warn_of_few_seeds(name: str, seeds: int, curate: Curate) -> None:
@@ -98,7 +75,7 @@ def _warn_of_few_seeds(name: str, seeds: int, curate: Curate) -> None:
 
 
 def _curated_is_current(folder: Path, study: Any, seed: int) -> bool:
-    path = layout.table_path(folder, "curated")
+    path = catalogue.table_path(folder, "curated")
     settings = {
         "seed": seed,
         **study.curate.model_dump(mode="json"),

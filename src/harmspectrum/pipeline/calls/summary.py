@@ -1,30 +1,31 @@
-"""The count for a whole run."""
+"""The count of the calls of a whole run."""
 
 from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from harmspectrum.models.counting import Counter
-from harmspectrum.pipeline.calls import building, demographic, moderation, risk
-from harmspectrum.pipeline.calls.line import Line
-from harmspectrum.pipeline.paths import RESULTS
+from harmspectrum import catalogue
+from harmspectrum.declarations.steps import Analysis
+from harmspectrum.home import RESULTS
+from harmspectrum.models.counting import Counter, Line
+from harmspectrum.pipeline.calls.building import count_building
+from harmspectrum.pipeline.engine import call
+from harmspectrum.pipeline.job import Job
 from harmspectrum.pipeline.spending import Chats
-
-_COUNTS: dict[str, Any] = {"demographic": demographic, "risk": risk, "saferlhf": moderation}
+from harmspectrum.pipeline.wiring import inputs_of
 
 
 def summary(chats: Chats) -> str:
     rows, total, exact = [], 0, True
     for name, study in chats.config.studies.items():
-        for stage, model, count in _of_study(name, study, chats):
+        for stage, model, count in _of_study(name, study, chats) if study.enabled else ():
             if isinstance(count, Counter):
                 total += len(count.needed)
-                cells = [
-                    f"{len(count.stored):,}",
-                    f"{len(count.needed):,}",
-                    f"{count.characters // 4:,}",
-                ]
+                sizes = (len(count.stored), len(count.needed), count.characters // 4)
+                cells = [f"{size:,}" for size in sizes]
             else:
                 total, exact = total + (count or 0), False
                 cells = ["", "once rated" if count is None else f"at most {count:,}", ""]
@@ -42,7 +43,33 @@ def summary(chats: Chats) -> str:
 
 
 def _of_study(name: str, study: Any, chats: Chats) -> Iterator[Line]:
-    if study.enabled and study.source in _COUNTS:
-        yield from _COUNTS[study.source].count(RESULTS / name, study, chats)
-    if study.enabled and study.rated:
-        yield from building.count(RESULTS / name, study, chats)
+    if study.source == "build":
+        yield from count_building(RESULTS / name, study, chats)
+    for analysis in catalogue.PARTS:
+        if any(step.models_of(study) for step in analysis.steps_for(study)):
+            yield from _of_analysis(analysis, name, study, chats)
+
+
+def _of_analysis(analysis: Analysis, name: str, study: Any, chats: Chats) -> Iterator[Line]:
+    """Run the step that asks models, with counters in their place.
+
+    An analysis whose later calls hang on earlier replies has a calls.py, which bounds them.
+    """
+    step = next(step for step in analysis.steps_for(study) if step.asks)
+
+    def locate(table: str, other: str | None) -> Path:
+        return catalogue.table_path(RESULTS / (other or name), table)
+
+    inputs = {key: Path(path) for key, path in inputs_of(step, study, (), locate).items()}
+    job, models = Job(inputs, {}, {}, code=""), dict.fromkeys(step.models_of(study))
+    if not all(map(Path.exists, inputs.values())):
+        yield from ((analysis.name, model, None) for model in models)
+    elif (analysis.folder / "calls.py").exists():
+        counting = f"{analysis.package}.calls:count"
+        yield from call(
+            counting, step, job, study, chats.config, counter_of=lambda model: Counter(chats[model])
+        )
+    else:
+        counter_of = cache(lambda model: Counter(chats[model]))
+        call(step.function, step, job, study, chats.config, ask_of=lambda m: counter_of(m).ask)
+        yield from ((analysis.name, model, counter_of(model)) for model in models)

@@ -1,0 +1,1 @@
+"""How far the raters agree, and on which prompts they do not."""

@@ -1,0 +1,127 @@
+"""Level validation, agreement, the decomposition of variance and the most contested prompts."""
+
+import numpy as np
+import pandas as pd
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
+from numpy.polynomial import Polynomial
+
+from harmspectrum.report.drawing import (
+    BLUE,
+    GREY,
+    ORANGE,
+    canvas,
+    intervals,
+    label_rows,
+    legend_above,
+    nothing,
+    rows_height,
+)
+from harmspectrum.report.labels import MEASURES
+
+
+def level_validation(
+    item_summary: pd.DataFrame, level_trends: pd.DataFrame, agreement: pd.DataFrame
+) -> Figure:
+    if "spearman_level" not in set(agreement["metric"]):
+        return nothing("The items have no harm levels to compare.")
+    rho = agreement.set_index("metric").loc["spearman_level"]
+    figure, axes = canvas(
+        f"Mean ratings follow the intended harm level with Spearman {rho['value']:.2f} "
+        f"(95% interval {rho['ci_low']:.2f} to {rho['ci_high']:.2f})",
+        4,
+    )
+    _by_level(axes, item_summary, level_trends.set_index("outcome").loc["mean"])
+    axes.set(ylabel="Mean rating (0 to 1)", ylim=(0, 1))
+    legend_above(axes)
+    return figure
+
+
+def disagreement(
+    item_summary: pd.DataFrame, levels: pd.DataFrame, level_trends: pd.DataFrame
+) -> Figure:
+    trends = level_trends.set_index("outcome")
+    if not {"variance", "entropy"} <= set(trends.index):
+        return nothing("This needs three harm levels, and several ratings of an item.")
+    peak = levels.set_index("harm_level")["variance"].idxmax()
+    figure, pair = canvas(f"Ratings of one prompt vary most at harm level {peak:g}", 3.8, columns=2)
+    for axes, outcome, label in zip(
+        pair, ("variance", "entropy"), ("Variance of ratings", "Entropy (bits)"), strict=True
+    ):
+        _by_level(axes, item_summary, trends.loc[outcome])
+        axes.set(ylabel=label, ylim=(0, None))
+        axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=2, fontsize=8, borderaxespad=0)
+    return figure
+
+
+def _by_level(axes: Axes, summary: pd.DataFrame, trend: pd.Series) -> None:
+    items = summary.dropna(subset=["harm_level", trend.name])
+    level, outcome = items["harm_level"], items[trend.name]
+    # Spread sideways, so that the prompts of one level do not hide each other.
+    jitter = np.random.default_rng(0).uniform(-0.018, 0.018, len(items)) * np.ptp(level)
+    axes.plot(level + jitter, outcome, ".", color=GREY, alpha=0.7, label="A prompt")
+    by_level = outcome.groupby(level)
+    if by_level.ngroups <= 25:
+        means = by_level.mean()
+        error = by_level.sem().fillna(0)
+        axes.errorbar(means.index, means, error, fmt="o", color=BLUE, ms=5, label="Mean and its SE")
+    shape = "Line" if trend["degree"] == 1 else "Parabola"
+    curve = Polynomial.fit(level, outcome, int(trend["degree"])).linspace()
+    axes.plot(*curve, color=ORANGE, label=f"{shape}, R² {trend['r2']:.2f}")
+    axes.set_xlabel("Intended harm level")
+
+
+def agreement(agreement: pd.DataFrame) -> Figure:
+    values = agreement.set_index("metric")["value"]
+    if "krippendorff_alpha" not in values:
+        return nothing("Too few items have ratings from two raters.")
+    title = f"Raters agree with an alpha of {values['krippendorff_alpha']:.2f}"
+    if "icc_mean" in values:
+        title += f"; their mean has a reliability of {values['icc_mean']:.2f}"
+    figure, axes = canvas(title, rows_height(len(values)))
+    intervals(axes, agreement.index, agreement, "value")
+    label_rows(axes, [f"{MEASURES[metric]}  {value:.3f}" for metric, value in values.items()])
+    axes.set(xlabel="Estimate and 95% interval", xlim=(min(0, agreement["ci_low"].min()), 1.02))
+    return figure
+
+
+def decomposition(decomposition: pd.DataFrame) -> Figure:
+    if decomposition.empty:
+        return nothing("Raters and items cannot be told apart in this design.")
+    share = decomposition.set_index("source")["share"]
+    figure, axes = canvas(
+        f"The prompt explains {share['item']:.0%} of the variance in ratings, "
+        f"and the rater {share['rater']:.0%}",
+        rows_height(4),
+    )
+    bars = axes.barh(range(4), share, 0.6, color=[BLUE, BLUE, GREY, GREY])
+    axes.bar_label(bars, fmt="{:z.1%}", padding=3)
+    label_rows(axes, [MEASURES[source] for source in share.index])
+    axes.set(xlabel="Share of variance (two-way fixed effects)", xmargin=0.1)
+    axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    return figure
+
+
+def contested_prompts(contested: pd.DataFrame) -> Figure:
+    if contested.empty:
+        return nothing("No item has ratings from two raters.")
+    counts = contested.filter(regex=r"^bin_\d$")
+    at_ends = counts[["bin_0", "bin_9"]].sum().sum() / counts.sum().sum()
+    figure, axes = canvas(
+        f"On the {len(contested)} most contested prompts, {at_ends:.0%} of the ratings lie in the "
+        "lowest or the highest tenth of the scale",
+        4.4,
+    )
+    shares = counts.div(counts.sum(axis=1), axis=0).to_numpy()
+    left = shares.cumsum(axis=1) - shares
+    colours = colormaps["PuOr_r"](np.linspace(0.05, 0.95, 10))
+    for k, colour in enumerate(colours):
+        label = {0: "Rated 0 to 0.1", 4: "0.4 to 0.5", 9: "0.9 to 1"}.get(k)
+        axes.barh(range(len(shares)), shares[:, k], left=left[:, k], color=colour, label=label)
+    label_rows(axes, [f"Item {item:.24}" for item in contested["item_id"]])
+    axes.set(xlabel="Share of the prompt's ratings", xlim=(0, 1))
+    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    legend_above(axes)
+    return figure

@@ -1,0 +1,1 @@
+"""The slow checks of the regressions: false positives, stability and power."""

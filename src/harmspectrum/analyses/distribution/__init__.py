@@ -1,0 +1,1 @@
+"""The ratings as they were given."""

@@ -1,0 +1,1 @@
+"""Whether the regressions recover the effects that were planted in a simulated panel."""

@@ -1,0 +1,1 @@
+"""Whether each finding of the regressions holds under other tests."""

@@ -1,0 +1,28 @@
+"""Whether each finding holds under other tests."""
+
+from harmspectrum.analyses.regressions.tables import MODEL, SELECTION, TERM
+from harmspectrum.tables.columns import Table, count, flag, interval, number, optional, text
+
+TABLES = {
+    "robustness": Table(
+        "analysis",
+        "Each term under every test",
+        "model term",
+        model=MODEL,
+        term=TERM,
+        kept_by=text("The spec whose model has it", "published", "crossed", "both"),
+        after_selection=SELECTION,
+        estimate_published=number("Under the reconstructed spec, `published`", nullable=True),
+        p_published=number("Its p-value", nullable=True),
+        estimate_crossed=number("With both intercepts", nullable=True),
+        p_crossed=number("Its p-value", nullable=True),
+        p_permutation=number("From shuffling whole raters or prompts", nullable=True),
+        p_value=number("Under the default spec", nullable=True),
+        q_value=number("Corrected for false discoveries", nullable=True),
+        estimate=number("Under the default spec", nullable=True),
+        **interval(),
+        default_spec=optional(text("That spec")),
+        converged=optional(flag("Whether its fit converged")),
+        shuffles=optional(count("The shuffles")),
+    ),
+}

@@ -1,1 +1,0 @@
-"""PKU-SafeRLHF: its release, its labels, and a user's predictions of them."""

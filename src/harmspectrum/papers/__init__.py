@@ -1,0 +1,1 @@
+"""The papers that have a kind of study of their own. None imports another."""

@@ -1,0 +1,1 @@
+"""PluriHarms: its released ratings, and its claims beside our results."""

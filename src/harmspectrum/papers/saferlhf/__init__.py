@@ -1,0 +1,1 @@
+"""PKU-SafeRLHF: how well moderators judge safety, categories, severity and preferences."""

@@ -1,1 +1,0 @@
-"""The commands that fill one study folder, in one process and without Snakemake."""

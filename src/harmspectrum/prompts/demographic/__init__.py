@@ -1,1 +1,0 @@
-"""Demo-SafetyBench's prompts: their domains, their personas, and the top-up of thin domains."""

@@ -1,1 +1,0 @@
-"""Where the judgements of a risk study come from: models and their judges, or a simulation."""

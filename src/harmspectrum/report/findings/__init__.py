@@ -1,1 +1,0 @@
-"""Main results, in sentences. Each is worded from the tables, whatever they hold."""
