@@ -119,6 +119,17 @@ def test_an_edited_result_is_the_users():
         fill("second")
 
 
+def test_a_note_added_to_the_first_releases_report_is_the_users():
+    put("analyzed/report.html", Path("analyzed/report.html").read_text() + "<p>My note</p>")
+    assert "'report.html' would be overwritten" in run(ANALYZE, "analyzed", code=1)
+
+
+def test_a_run_that_writes_no_report_leaves_the_users_alone():
+    put("rated/report.html")
+    run(RATE, "rated")
+    assert contents("rated")["report.html"] == b"mine"
+
+
 def test_a_manifest_cannot_name_a_file_outside_the_results():
     fill("first")
     put("notes.txt", "first")

@@ -37,7 +37,9 @@ class Destination:
         self, path: Path, command: str, names: Collection[Path], inputs: Collection[Path] = ()
     ) -> None:
         self.path, self.command, self._inputs = path, command, inputs
-        self._names = {*names, Path(REPORT), Path(MANIFEST)}
+        self._names = {*names, Path(MANIFEST)}
+        if any(name.suffix == ".png" for name in names):  # a report comes with any figure
+            self._names.add(Path(REPORT))
         self.name, self._staging = path.resolve().name, path / STAGING
 
     def check_free(self) -> None:
@@ -138,7 +140,8 @@ def _of_first_release(folder: Path, command: str, listed: dict[Path, str]) -> di
         return {}
     own = tables | {name: listed[name] for name in _known_paths() & listed.keys()}
     report = folder / REPORT
-    if report.is_file() and b"<title>harmspectrum report</title>" in report.read_bytes():
+    page = report.read_bytes() if report.is_file() else b""
+    if b"<title>harmspectrum report</title>" in page and page.endswith(b"</html>"):
         own[Path(REPORT)] = checksum(report)
     return own
 
