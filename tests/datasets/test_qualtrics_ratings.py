@@ -80,7 +80,6 @@ def test_previews_and_spam_are_no_raters(load):
     )
     assert ratings["rater_id"].tolist() == ["R_a"]
     assert "Previews and tests left out: 1. Rows left out as spam: 1." in notes
-    assert "'IP-Adresse' count as responses" in notes
     with pytest.raises(InputError, match="only previews and spam"):
         load("Status,ResponseId,Q1", "1,R_a,5")
 

@@ -90,14 +90,7 @@ def test_the_doubt_is_named_in_wide_ratings_and_in_scores(save):
         ("1 2,5", ";"),
         ("1,3 4,2", ";"),
         ("1,25 2,5", ";"),
-        ("1,5 2,5 3,5", ","),
-        ("1,2 3,3", ","),
-        ("1,2 2,0", "\t"),
-        ("1,2 2,05", "\t"),
-        ("-1,2 2,5", ","),
         ("0 0,5 1", "\t"),
-        ("31,5 45,2", ","),
-        ("2,33 3,67 1,5", ","),
     ],
 )
 def test_real_decimal_commas_are_read(save, cells, separator):

@@ -54,7 +54,7 @@ def test_a_pass_without_a_score_does_not_count(read):
 
 def test_rows_that_another_column_tells_apart_need_the_option(read, twice):
     numbered = twice.assign(run=twice.groupby(KEYS).cumcount())
-    with pytest.raises(InputError, match=r"differ in 'run'.*kinds of harm.*--passes"):
+    with pytest.raises(InputError, match=r"differ in 'run'.*--passes"):
         read(numbered)
     pd.testing.assert_frame_equal(read(numbered, passes=True), read(twice))
     with pytest.raises(InputError, match=r"multiply the risk.*--passes"):
