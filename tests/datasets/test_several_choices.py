@@ -57,6 +57,14 @@ def test_the_doubt_is_named_and_the_advice_gives_categories(tmp_path, form):
         "1,2 2,999",
         "9001 9002 9001,9002",
         "1,10",
+        "1 2 3 1,2 1,99 2,99",
+        "1 2 1,45 2,45",
+        "1,2 1,999 2,999",
+        "1,2 2,3 1,3 2,0",
+        "1,2 1,0 2,0",
+        "1,2 3,3",
+        "1 2 3 1,5 2,5 3,5",
+        "101 102 103 101,102 101,102,103",
     ],
 )
 def test_lists_of_codes_are_no_numbers(save, cells):
@@ -91,10 +99,42 @@ def test_the_doubt_is_named_in_wide_ratings_and_in_scores(save):
         ("1,3 4,2", ";"),
         ("1,25 2,5", ";"),
         ("0 0,5 1", "\t"),
+        ("0,25 0,75 1,5", ","),
+        ("-1,2 2,05 2,5", "\t"),
+        ("0,25 1", ";"),
+        ("3,1 2", ";"),
+        ("1,5 2,5 3,5", ";"),
+        ("1,2 3,3", ";"),
+        ("1,3 2,0 2,3", ";"),
+        ("1,2 2,05", ";"),
+        ("-1,2 2,5", ";"),
+        ("31,5 45,2", ";"),
+        ("2,33 3,67 1,5", ";"),
+        ("1,234 2,567 1,2", ";"),
     ],
 )
 def test_real_decimal_commas_are_read(save, cells, separator):
     assert trait(save(cells, separator)) == list(map(float, cells.replace(",", ".").split()))
+
+
+@pytest.mark.parametrize("cells", ["1 2 3 1,2 1,99 2,99", "1 3,1 1,2,3"])
+def test_semicolons_do_not_make_decimals_of_plain_lists(save, cells):
+    with pytest.raises(InputError, match=r"If it lists several choices.*--categorical"):
+        trait(save(cells, ";"))
+
+
+@pytest.mark.parametrize("mark", ",;|")
+def test_choices_in_another_order_are_one_category(save, mark):
+    cells = "White White,Black Black,White White,Black black,white".replace(",", mark)
+    study, notes = import_study(Options(**LONG, traits=["x"]), save(cells))
+    assert study.raters["x"].tolist() == ["White", *[f"White{mark}Black"] * 4]
+    assert f"counts as 'White{mark}Black'" in " ".join(notes["note"])
+
+
+def test_codes_are_reordered_but_not_decimals_or_rankings(save):
+    assert trait(save("1,3 3,1 1,3"), categorical=["x"]) == ["1,3"] * 3
+    assert trait(save("1,3 3,1"), categorical=["x"], decimal_comma=["x"]) == ["1,3", "3,1"]
+    assert trait(save("a>b b>a")) == ["a>b", "b>a"]
 
 
 def test_a_likely_decimal_comma_is_pointed_out(save, caplog):

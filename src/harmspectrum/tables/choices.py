@@ -1,13 +1,15 @@
 """Telling an answer with several choices, such as "2,5", from a number with a decimal comma."""
 
+import re
 from collections.abc import Collection
 from typing import Literal
 
 import pandas as pd
 
-# A question seldom offers more choices, and Qualtrics numbers them from 1.
-USUAL_CODES = range(1, 31)
-_LIST = "(?:0|[1-9][0-9]{0,8})(?:,[1-9][0-9]{0,8})+"
+# Surveys number their choices from 1, and keep a few high codes for "Other" and "Don't know".
+USUAL_CODES = {*range(1, 31), 66, 77, 88, *range(95, 100), 777, 888, *range(995, 1000)}
+_LIST = re.compile("(?:0|[1-9][0-9]{0,8})(?:,(?:0|[1-9][0-9]{0,8}))+")
+_THOUSANDS = re.compile("[1-9][0-9]{0,2}(?:,[0-9]{3})+")
 _HALVES_AND_QUARTERS = {5, 25, 75}
 
 
@@ -15,27 +17,37 @@ def meaning_of_commas(
     spellings: pd.Series, separator: str | None
 ) -> Literal["numbers", "probably numbers", "perhaps choices"]:
     """Say what the commas in a column's distinct cells mean, given the file's `separator`."""
-    with_comma = spellings[spellings.str.contains(",")]
-    # No list of choices looks like 2,0 or 2,05 or -2,5, and none holds a choice twice.
-    if with_comma.empty or not with_comma.str.fullmatch(_LIST).all():
+    with_comma = spellings[spellings.str.contains(",")].tolist()
+    if not with_comma:
         return "numbers"
-    lists = [[int(code) for code in cell.split(",")] for cell in with_comma]
-    if any(len(set(codes)) < len(codes) for codes in lists):
+    first_codes = {cell.partition(",")[0] for cell in spellings.tolist()}
+    choices = {cell: _choices(cell, first_codes) for cell in with_comma}
+    lists = list(filter(None, choices.values()))
+    # 1,999 counts for neither side, and one odd cell never outweighs the others.
+    n_decimals = sum(not (codes or _THOUSANDS.fullmatch(cell)) for cell, codes in choices.items())
+    if not lists or n_decimals > len(lists):
         return "numbers"
-    first_codes = set(spellings.str.partition(",")[0])
-    if sum(_are_codes(codes, first_codes) for codes in lists) < len(lists) / 2:
-        return "numbers"
-    in_steps = all(len(codes) == 2 and codes[1] in _HALVES_AND_QUARTERS for codes in lists)
-    if in_steps and len(lists) >= 3:
-        return "probably numbers"
     # Spreadsheets separate by semicolons where the comma is the decimal mark.
-    if separator == ";" and (in_steps or any(codes != sorted(codes) for codes in lists)):
-        return "probably numbers"
+    if separator == ";" and all(len(codes) == 2 for codes in lists):
+        in_steps = all(codes[1] in _HALVES_AND_QUARTERS for codes in lists)
+        if in_steps or not all(map(_is_usual_list, with_comma)):
+            return "probably numbers"
     return "perhaps choices"
 
 
-def _are_codes(codes: list[int], first_codes: Collection[str]) -> bool:
-    """An unusual code, such as 0 or 999, needs the later choices to begin some cell as well."""
-    return all(code in USUAL_CODES for code in codes) or all(
-        str(code) in first_codes for code in codes[1:]
-    )
+def _choices(cell: str, first_codes: Collection[str]) -> list[int]:
+    """Return the choices that a cell could list, and none for 2,05 or -2,5 or 3,3."""
+    codes = cell.split(",")
+    if not _LIST.fullmatch(cell) or len(set(codes)) < len(codes):
+        return []
+    # 0,5 and 1,234 are lists only where 5 and 234 are seen to be codes.
+    is_like_a_number = codes[0] == "0" or _THOUSANDS.fullmatch(cell)
+    if is_like_a_number and not all(code in first_codes for code in codes[1:]):
+        return []
+    return list(map(int, codes))
+
+
+def _is_usual_list(cell: str) -> bool:
+    """Say whether a cell is as a survey writes it: the usual codes, in rising order."""
+    codes = list(map(int, cell.split(","))) if _LIST.fullmatch(cell) else []
+    return bool(codes) and codes == sorted(USUAL_CODES.intersection(codes))

@@ -1,5 +1,6 @@
 """Traits of raters and features of items, from the columns of a user's table."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -17,7 +18,7 @@ from harmspectrum.datasets.user.words import (
 )
 from harmspectrum.errors import InputError, listing
 from harmspectrum.tables.cells import IF_CHOICES, numbers
-from harmspectrum.tables.names import column_key
+from harmspectrum.tables.names import column_key, find_columns
 from harmspectrum.tables.notes import IMPORT, Notes
 
 # A few raters slip when asked twice. With more, the column is no trait, or raters share an id.
@@ -33,26 +34,26 @@ def read_attributes(
     notes: Notes | None = None,
 ) -> pd.DataFrame:
     """A row for each id, and a column of numbers or of categories for each name."""
-    columns = {}
+    columns, notes = {}, notes or Notes()
     for name in names:
-        read = _verdicts if name == options.reference else _typed
-        cells = (
-            table[name]
-            if name in (options.text, options.response)
-            else read(table[name], path, options)
-        )
-        columns[name] = _one_each(cells, ids, path, options, notes or Notes())
+        if name in (options.text, options.response):
+            cells = table[name]
+        elif name == options.reference:
+            cells = _verdicts(table[name], path, options)
+        else:
+            cells = _typed(table[name], path, options, notes)
+        columns[name] = _one_each(cells, ids, path, options, notes)
     return pd.DataFrame(columns, index=ids.unique())
 
 
-def _typed(cells: pd.Series, path: Path, options: Options) -> pd.Series:
+def _typed(cells: pd.Series, path: Path, options: Options, notes: Notes) -> pd.Series:
     cells = cells.mask(among(cells, options.missing))
     if column_key(str(cells.name)) in map(column_key, options.categorical):
-        return _categories(cells)
+        return _categories(cells, options, notes)
     given = cells.mask(among(cells, NOT_A_NUMBER))
     numeric = looks_numeric(given)
     if cells.name != options.level and numeric.sum() <= given.count() / 2:
-        return _categories(cells)
+        return _categories(cells, options, notes)
     # Tables of prompts and of personas are read with no options that advice could name.
     has_options = bool(options.rater or options.item)
     if_codes = f"list the column under {option('categorical')}" if has_options else "use words"
@@ -91,10 +92,25 @@ def _verdicts(cells: pd.Series, path: Path, options: Options) -> pd.Series:
     return verdicts
 
 
-def _categories(cells: pd.Series) -> pd.Series:
-    """Spellings that differ only in case, spaces or quotes take the commonest of them."""
-    counts = cells.value_counts().sort_index().sort_values(kind="stable")
-    return plain_cells(cells).map({plain(each): each for each in counts.index}).astype("str")
+def _categories(cells: pd.Series, options: Options, notes: Notes) -> pd.Series:
+    """Give their commonest spelling to cells that differ in case, spaces, quotes or order."""
+    are_decimals = bool(find_columns([str(cells.name)], options.decimal_comma))
+
+    def choices(cell: str) -> tuple[str, ...]:
+        parts = [cell] if are_decimals else re.split("[,;|]", cell)
+        return tuple(sorted(filter(None, map(plain, parts))))
+
+    spellings = cells.value_counts().sort_index().sort_values(kind="stable").index
+    commonest = {choices(cell): cell for cell in spellings}
+    category = {cell: commonest[choices(cell)] for cell in spellings}
+    if reordered := [cell for cell in spellings if plain(cell) != plain(category[cell])]:
+        notes.add(
+            IMPORT,
+            f"In {cells.name!r}, the same choices are one category in any order, so "
+            f"{reordered[0]!r} counts as {category[reordered[0]]!r}. If such cells are different "
+            "answers, as rankings are, join their parts with another mark, such as >.",
+        )
+    return cells.map(category).astype("str")
 
 
 def _one_each(
