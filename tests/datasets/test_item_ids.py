@@ -38,6 +38,29 @@ def test_the_missing_part_of_an_id_is_named_and_repeats_are_not_advised():
     assert "differ in 'topic', so they may be different" in load(CASE, "number", repeats=True)[1]
 
 
+@pytest.mark.parametrize("further", ["nothing", "seconds", "gap"])
+def test_a_few_true_repeats_do_not_hide_the_missing_part(save, further):
+    table = pd.read_csv(CASE)
+    table = pd.concat([table, table.head(3)], ignore_index=True)
+    if further == "seconds":
+        table["seconds"] = table.index % 97
+    if further == "gap":
+        table.loc[50, "topic"] = None
+    path = save(table.to_csv(index=False))
+    with pytest.raises(InputError, match="give --item topic,number") as error:
+        load(path, "number")
+    assert "--repeats" not in str(error.value)
+    assert "differ in 'topic', so they may be different" in load(path, "number", repeats=True)[1]
+    if further != "gap":
+        assert len(load(path, repeats=True)[0].items) == 12
+
+
+def test_one_number_that_two_topics_share_is_pointed_out(save):
+    rows = [f"{who},x,{number},3" for who in "ab" for number in range(9)]
+    path = save("who,topic,number,harm", *rows, "a,y,0,1", "b,y,0,1")
+    assert "give --item topic,number" in load(path, "number", repeats=True)[1]
+
+
 def test_two_missing_parts_are_named(save):
     rows = [f"a,{site},{topic},1,3" for site in "xy" for topic in "pq"]
     with pytest.raises(InputError, match="--item 'the site,topic,number'"):

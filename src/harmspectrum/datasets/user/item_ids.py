@@ -65,30 +65,34 @@ def note_lookalikes(ids: Iterable[str], unit: str, add_note: Callable[[str], Non
 def telling_apart(table: pd.DataFrame, keys: pd.DataFrame, ignored: Iterable[str]) -> list[str]:
     """Return the columns that differ between rows with the same `keys`, the likeliest id first.
 
-    `keys` is indexed by rows of `table`. A column that separates more of those rows comes first,
-    and then one with fewer values, since a time or a comment separates every row.
+    `keys` is indexed by rows of `table`. Among the columns that separate many of those rows, one
+    with fewer values comes first, since a time or a comment separates every row.
     """
     clashing = keys[keys.duplicated(keep=False)]
     group = clashing.groupby(list(clashing)).ngroup().to_numpy()
-    ranks = {}
+    separated = {}
     for name in table.columns.difference(list(ignored), sort=False):
         cells = table.loc[clashing.index, name].fillna("")
-        separated = cells.groupby(group).nunique().sub(1).sum()
-        if separated and not name.startswith(UNNAMED):
-            ranks[name] = (-separated, table[name].nunique())
-    return sorted(ranks, key=ranks.__getitem__)
+        if (count := cells.groupby(group).nunique().sub(1).sum()) and not name.startswith(UNNAMED):
+            separated[name] = count
+    many = max(separated.values(), default=0) / 2
+    return sorted(
+        separated,
+        key=lambda name: (separated[name] < many, table[name].nunique(), -separated[name]),
+    )
 
 
 def missing_parts(table: pd.DataFrame, keys: pd.DataFrame, ignored: Iterable[str]) -> list[str]:
-    """Return the columns that could complete the id, so that no two rows have the same `keys`."""
-    # A part of an id is in every row, and is not a mere count of the rows.
-    shared = table.loc[:, table.notna().all() & (table.nunique() < len(keys))]
+    """Return the columns that could complete the id, so that fewer rows have the same `keys`."""
+    # A part of an id is in nearly every row, and is not a mere count of the rows or a comment.
+    shared = table.loc[:, (table.notna().mean() > 0.9) & (table.nunique() < 0.9 * len(keys))]
+    # The last few may be true repeats, which only a column such as their time would separate.
+    few = keys.duplicated().sum() / 4
     parts: list[str] = []
-    while keys.duplicated().any():
-        if not (found := telling_apart(shared, keys, ignored)):
-            return []
+    while keys.duplicated().sum() > few and (found := telling_apart(shared, keys, ignored)):
         parts.append(found[0])
-        keys = keys.assign(**{f"part {len(parts)}": shared.loc[keys.index, found[0]].array})
+        cells = shared.loc[keys.index, found[0]].fillna("")
+        keys = keys.assign(**{f"part {len(parts)}": cells.array})
     return parts
 
 

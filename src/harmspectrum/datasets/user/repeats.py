@@ -29,18 +29,16 @@ def number_repeats(
     if options.item:
         ignored = [*cells["column"].unique(), *filter(None, [options.position]), *options.traits]
         parts = missing_parts(table, pairs, ignored)
-    # A missing part makes repeats throughout. A few may differ in some column by chance.
-    is_likely = bool(parts) and again.mean() >= 0.25
     if not options.repeats:
         rater, item = pairs[again].iloc[0]
         rows = pairs.index[pairs["rater_id"].eq(rater) & pairs["item_id"].eq(item)]
         count = f" (the first of {again.sum():,} repeats)" if again.sum() > 1 else ""
         raise InputError(
             f"{path}, row {rows[1]}: rater {rater!r} already rated item {item!r} in row {rows[0]}"
-            f"{count}. {_advice(table, parts, is_likely, options)}"
+            f"{count}. {_advice(table, parts, again.mean(), options)}"
         )
     notes.add(IMPORT, f"Repeated ratings, averaged for each rater and item: {again.sum():,}.")
-    if is_likely:
+    if parts:
         notes.add(
             IMPORT,
             f"The repeats differ in {listing(parts)}, so they may be different items. "
@@ -50,7 +48,7 @@ def number_repeats(
     return ordered.groupby(["rater_id", "item_id"]).cumcount().sort_index().to_numpy()
 
 
-def _advice(table: pd.DataFrame, parts: list[str], is_likely: bool, options: Options) -> str:
+def _advice(table: pd.DataFrame, parts: list[str], share_repeated: float, options: Options) -> str:
     """Return the remedies, each with the case in which it is right."""
     if parts:
         advice = [
@@ -60,8 +58,11 @@ def _advice(table: pd.DataFrame, parts: list[str], is_likely: bool, options: Opt
         ]
     else:
         advice = ["If they are different items or raters, give each an id of its own."]
+    # A missing part makes repeats throughout, while a few may differ in some column by chance.
     # Occasions are told apart by numbers or dates, and topics by words.
-    if not is_likely or all(table[name].str.contains(r"\d").all() for name in parts):
+    if share_repeated < 0.25 or all(
+        table[name].dropna().str.contains(r"\d").all() for name in parts
+    ):
         advice += [
             "Only if the same rater rated the very same item again, average the ratings with "
             f"{option('repeats')}, or delete the row that should not count."
