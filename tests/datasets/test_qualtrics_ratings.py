@@ -84,6 +84,13 @@ def test_previews_and_spam_are_no_raters(load):
         load("Status,ResponseId,Q1", "1,R_a,5")
 
 
+@pytest.mark.parametrize("status", ["Adresse IP", "IP-Adresse", "IPアドレス", "Dirección IP"])
+def test_only_a_status_that_may_be_no_response_is_pointed_out(load, status):
+    lines = ["Status,ResponseId,Q1", f"{status},R_a,5", f"{status},R_b,4"]
+    assert "Status" not in load(*lines)[1]
+    assert "count as responses: 1 'Aperçu'. If" in load(*lines, "Aperçu,R_c,1")[1]
+
+
 def test_timings_and_fraud_scores_are_no_items(load):
     lines = ["ResponseId,Q1,Q2_Page Submit,Q_RecaptchaScore,B_DO_Q1", "R_a,50,12.5,0.9,3"]
     ratings, notes = load(*lines, scale=(0, 100), position="B_DO_Q*")

@@ -5,13 +5,14 @@ from collections.abc import Collection
 import pandas as pd
 
 from harmspectrum.datasets.user.words import among, plain_cells
-from harmspectrum.errors import listing
 from harmspectrum.tables.formats import qualtrics
 from harmspectrum.tables.names import find_columns
-from harmspectrum.tables.notes import IMPORT, Notes
+from harmspectrum.tables.notes import IMPORT, Notes, tally
 
 # Its values are in English whatever the account's language, which those of the status are not.
 CHANNEL = "DistributionChannel"
+# The status of an ordinary response is "IP Address", whose translations keep those two letters.
+ORDINARY = "(?:^|[^A-Za-z])IP(?:$|[^A-Za-z])"
 
 
 def only_responses(table: pd.DataFrame, named: Collection[str], notes: Notes) -> pd.DataFrame:
@@ -30,11 +31,13 @@ def _reasons_to_leave_out(table: pd.DataFrame, notes: Notes) -> pd.Series:
     fields = fields.reindex(columns=[qualtrics.STATUS, CHANNEL]).astype("str")
     statuses = fields[qualtrics.STATUS]
     reasons = plain_cells(statuses).map(qualtrics.STATUSES).astype("str")
+    reasons = reasons.mask(statuses.str.contains(ORDINARY), qualtrics.KEPT)
     reasons = reasons.mask(among(fields[CHANNEL], ["preview", "test"]), qualtrics.PREVIEW)
-    if len(unknown := statuses[reasons.isna()].dropna().unique()):
+    if len(unknown := statuses[reasons.isna()].dropna()):
         notes.add(
             IMPORT,
-            f"Rows whose {qualtrics.STATUS} is {listing(unknown, 5)} count as responses. If that "
-            "marks previews or spam, delete them, or export with numeric values.",
+            f"Rows whose {qualtrics.STATUS} is not recognised count as responses: "
+            f"{tally(unknown.map(repr))}. If one of these means a preview or spam, delete its "
+            "rows, or export with numeric values.",
         )
     return reasons.fillna(qualtrics.KEPT)
