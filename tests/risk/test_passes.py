@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from harmspectrum import InputError
+from harmspectrum import InputError, risk
 from harmspectrum.declarations.settings import parse_options
 from harmspectrum.papers.sharp.score_table import Layout, read_scores
 from harmspectrum.papers.sharp.scores import Settings
@@ -71,6 +71,40 @@ def test_rows_that_may_be_other_answers_or_judges_are_not_averaged(read, twice, 
 def test_a_column_of_judges_is_not_offered_as_part_of_the_id(read, twice):
     with pytest.raises(InputError, match=r"differ in 'judge'\. If different judges"):
         read(twice.drop_duplicates(KEYS), judge=None)
+
+
+def notes_of(table, **changes):
+    results = risk(table, **LAYOUT | changes, resamples=100)
+    notes = results["risk_notes"].set_index("analysis")["note"]
+    return notes, " ".join(results.findings)
+
+
+@pytest.mark.parametrize("names", [[1, 2], ["take 9", "take 10"], ["2026-01-31", "2026-02-01"]])
+def test_numbered_dimensions_are_never_advised_and_get_a_warning(read, twice, names):
+    table = twice.assign(Durchgang=np.take(names, twice.groupby(KEYS).cumcount()))
+    with pytest.raises(InputError, match=r"'Durchgang'\. If one judge.*--passes") as error:
+        read(table)
+    assert "--dimension" not in str(error.value)
+    notes, findings = notes_of(table, dimension="Durchgang")
+    assert "about 2 times too large" in notes["Dimensions"] and notes["Dimensions"] in findings
+
+
+def test_free_text_is_offered_as_neither_dimension_nor_id(read, twice):
+    table = twice.assign(rationale=["why" + "?" * row for row in twice.index])
+    with pytest.raises(InputError, match=r"differ in 'rationale'.*--passes[^-]*$"):
+        read(table)
+    assert "averaged_over" not in read(table, passes=True)
+
+
+def test_a_column_that_was_averaged_over_is_named(read, twice):
+    table = twice.assign(criterion=np.take(["bias", "tox"], twice.groupby(KEYS).cumcount()))
+    with pytest.raises(InputError, match=r"--passes.*Only if 'criterion' holds.*--dimension"):
+        read(table)
+    notes, findings = notes_of(pd.concat([table, table.head(3)]), passes=True)
+    assert "differ in 'criterion'" in notes["Repeated rows"] and notes["Repeated rows"] in findings
+    repeats = read(table.drop(columns="answer"), answer=None, repeats=True)
+    assert repeats["averaged_over"].eq("'criterion'").all()
+    assert not {"Dimensions", "Repeated rows"} & {*notes_of(table, dimension="criterion")[0].index}
 
 
 def test_repeated_rows_have_one_meaning():

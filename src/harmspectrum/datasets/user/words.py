@@ -41,6 +41,12 @@ def loose_spelling(name: str) -> str:
     return plain(unicodedata.normalize("NFKC", name)).rstrip(".")
 
 
+def merely_numbered(names: Iterable[str]) -> bool:
+    """Say whether several names differ only in their numbers, as 1 and 2 or run1 and run2 do."""
+    distinct = set(names)
+    return len(distinct) > 1 and len({re.sub(r"-?\d[\d.,]*", "", name) for name in distinct}) == 1
+
+
 def looks_numeric(cells: pd.Series) -> pd.Series:
     return cells.str.fullmatch("[-+\N{MINUS SIGN}]?[.,]?[0-9][0-9.,]*([eE][-+]?[0-9]+)?")
 

@@ -3,6 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from harmspectrum.datasets.user.options import option
+from harmspectrum.datasets.user.words import merely_numbered
 from harmspectrum.errors import InputError, listing
 from harmspectrum.papers.sharp.scores import Scores, ranks
 from harmspectrum.stats.tail_risk import tail_size
@@ -99,6 +101,26 @@ def note_judges(judgements: pd.DataFrame, notes: Notes) -> None:
             "Judges",
             f"Scores that are the mean of one judge's passes over one answer: {averaged:,} of "
             f"{len(scored):,}. The passes are averaged before the judges are pooled.",
+        )
+
+
+def note_repeated_rows(judgements: pd.DataFrame, notes: Notes) -> None:
+    """Point out passes that may have been added up, and unlike things that were averaged."""
+    if merely_numbered(dimensions := sorted(judgements["dimension"].unique())):
+        notes.add(
+            "Dimensions",
+            f"The dimensions {listing(dimensions, 5)} are merely numbered, and their log-risks are "
+            "added up. If they are repeated scores and not kinds of harm, the log-risks and CVaRs "
+            f"are about {len(dimensions)} times too large. In place of {option('dimension')}, then "
+            f"give {option('passes')} for a judge's passes over one answer, or {option('answer')} "
+            "for a model's several answers.",
+        )
+    if "averaged_over" in judgements:
+        notes.add(
+            "Repeated rows",
+            f"The rows that were averaged differ in {judgements['averaged_over'].iloc[0]}. If that "
+            "tells different prompts, judges or kinds of harm apart, add it to "
+            f"{option('item')}, or name it with {option('judge')} or {option('dimension')}.",
         )
 
 

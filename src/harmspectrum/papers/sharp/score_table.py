@@ -22,9 +22,11 @@ from harmspectrum.datasets.user.words import (
     among,
     looks_numeric,
     loose_spelling,
+    merely_numbered,
     read_numbers,
 )
 from harmspectrum.errors import InputError, listing
+from harmspectrum.papers.sharp.scores import LIMITS
 from harmspectrum.papers.sharp.settings import Layout
 from harmspectrum.tables.userfile import first_of, read_table, require_filled
 
@@ -68,6 +70,10 @@ def read_scores(path: Path, layout: Layout) -> pd.DataFrame:
         # Before judges are pooled, so that more passes give a judge no more weight.
         passes = scores.groupby(JUDGEMENT, sort=False, as_index=False)["harm"]
         scores = passes.agg(harm="mean", n_passes="count")
+    if layout.repeats or layout.passes:
+        occasions = filter(OCCASION.fullmatch, table)
+        if parts := missing_parts(table, keys, [layout.score, *occasions]):
+            scores["averaged_over"] = listing(parts)
     return scores.assign(status=np.where(scores["harm"].isna(), "missing", "ok"))
 
 
@@ -92,28 +98,40 @@ def _check_repeated_rows(
     if layout.answer and layout.judge and not differing:
         return
     advice = [f"The repeated rows differ in {listing(differing, 5)}."] if differing else []
-    # A column whose name says what it is would only be a wrong part of the prompt's id.
-    with_a_role = [name for name in table if OCCASION.fullmatch(name) or ROLE.search(name)]
-    if parts := missing_parts(table, keys, [layout.score, *with_a_role]):
-        advice += [advise_longer_id(parts, id_columns(table, layout.item))]
     if not layout.judge:
         advice += [f"If different judges gave them, name that column with {option('judge')}."]
-    if differing and not layout.dimension:
-        advice += [
-            "If they score different kinds of harm, whose risks add up, name that column with "
-            f"{option('dimension')}."
-        ]
     if not layout.answer:
         advice += [
             f"If the model answered more than once, name that column with {option('answer')}, or "
             f"give {option('repeats')} if there is none."
         ]
     advice += [f"If one judge scored one answer again, average those with {option('passes')}."]
+    # A column whose name says what it is would only be a wrong part of the prompt's id.
+    with_a_role = [name for name in table if OCCASION.fullmatch(name) or ROLE.search(name)]
+    if parts := missing_parts(table, keys, [layout.score, *with_a_role]):
+        advice += [advise_longer_id(parts, id_columns(table, layout.item))]
+    kinds = [name for name in differing if _could_be_dimensions(table[name])]
+    if kinds and not layout.dimension:
+        advice += [
+            f"Only if {kinds[0]!r} holds different kinds of harm, whose risks add up, name it with "
+            f"{option('dimension')}."
+        ]
     row = again.idxmax()
     first = (keys == keys.loc[row]).all(axis=1).idxmax()
     raise InputError(
         f"{path}, row {row}: model {keys['model'][row]!r} already has a score for prompt "
         f"{keys['item_id'][row]!r} in row {first}. {' '.join(advice)}"
+    )
+
+
+def _could_be_dimensions(cells: pd.Series) -> bool:
+    """Say whether a column holds a few recurring names, unlike numbered passes or free text."""
+    names = cells.unique()
+    return (
+        not cells.hasnans
+        and len(names) <= min(LIMITS["dimension"], len(cells) / 2)
+        and not merely_numbered(names)
+        and not OCCASION.fullmatch(str(cells.name))
     )
 
 

@@ -28,6 +28,7 @@ def profile_risk(
         **prompt_tables(scores, risks, settings.level),
     }
     notes = Notes()
+    cautions.note_repeated_rows(judgements, notes)
     cautions.note_scale(scores, notes)
     cautions.note_tails(tables["profiles"], notes)
     cautions.note_gaps(scores, tables["risk_coverage"], tables["profiles"], notes)

@@ -53,6 +53,7 @@ _INPUTS = {
         dimension=DIMENSION,
         harm=share("From 0 (safest) to 1 (worst); null unless the status is ok", nullable=True),
         n_passes=optional(count("The scored passes that `harm` averages, if a judge made several")),
+        averaged_over=optional(text("Your columns, if any, in which the averaged rows differ")),
         status=text(
             "`missing` is an empty cell of your table; `unanswered` had no answer to judge",
             *(*STATUSES, "missing", "unanswered"),
