@@ -113,6 +113,11 @@ def test_short_files_keep_their_accents(save, phrase, encoding):
     assert cells(read_table(save(f"text\n{phrase}".encode(encoding)), ["text"])) == [[phrase]]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_byte_order_mark_is_no_part_of_a_quoted_name(save, encoding):
+    assert cells(read_table(save('"a,b",c\n1,2'.encode(encoding)), ["a,b"])) == [["1", "2"]]
+
+
 def test_unusual_symbols_stay_utf8(save):
     phrases = ["café", "x\u200by\u200bz", "😀🔥", "你好", "a\u2028b"]
     assert list(read_table(save("\n".join(["text", *phrases])), ["text"])["text"]) == phrases

@@ -54,10 +54,7 @@ def _read_regular(text: TextIO, header: Header, mark: str) -> pa.Table | None:
     if mark not in SEPARATORS or header.cells != header.names:
         return None
     text.seek(0)
-    utf8 = pa.BufferOutputStream()
-    while block := text.read(1_000_000):
-        utf8.write(block.encode())
-    content = utf8.getvalue()
+    content = pa.py_buffer(text.read().encode())
     cell = f'(?:"(?:[^"]|"")*"|[^"{mark}\\n]*)'
     offsets = pa.array([0, content.size], pa.int64()).buffers()[1]
     whole = pa.Array.from_buffers(pa.large_binary(), 1, [None, offsets, content])

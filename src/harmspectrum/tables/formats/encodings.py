@@ -28,4 +28,4 @@ def open_text(data: bytes, path: Path) -> TextIO:
         raise InputError(f"{path} is damaged, or in an unknown format. Save it as CSV in UTF-8.")
     if match.encoding == "cp1252":
         log.warning("%s is read as Windows-1252. If letters look wrong, save it as UTF-8.", path)
-    return io.TextIOWrapper(io.BytesIO(data), match.encoding.replace("utf_8", "utf_8_sig"))
+    return io.TextIOWrapper(io.BytesIO(match.output()), "utf-8-sig")
