@@ -26,19 +26,19 @@ def commands():
     ]
 
 
-def required():
-    """Give what a caller must supply. A later version may require less, but never more."""
+def required(commands=main.commands, functions=harmspectrum.__all__):
+    """Give what a caller of these must supply. A later version may require less, but not more."""
     flags = [
         f"{name}: {each.opts[0]}"
         for name, command in main.commands.items()
         for each in command.params
-        if each.required
+        if each.required and name in commands
     ]
     arguments = [
         f"{name}: {each.name}"
         for name, signature in _signatures().items()
         for each in signature.parameters.values()
-        if each.default is each.empty and each.kind is not each.VAR_KEYWORD
+        if name in functions and each.default is each.empty and each.kind is not each.VAR_KEYWORD
     ]
     return flags + arguments
 

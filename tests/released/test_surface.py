@@ -25,9 +25,9 @@ def test_no_name_was_taken_away(part, tmp_path):
 
 
 def test_no_released_command_or_function_requires_more():
-    released = {line.split()[0] for line in RELEASED["commands"]}
-    released |= {line.split("(")[0] for line in RELEASED["functions"]}
-    now = {line for line in surface.required() if line.split(":")[0] in released}
+    commands = {line.split()[0] for line in RELEASED["commands"]}
+    functions = {line.split("(")[0] for line in RELEASED["functions"]}
+    now = set(surface.required(commands, functions))
     assert now - set(RELEASED["required"]) == set()
 
 
