@@ -5,13 +5,14 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-
-import requests
-from urllib3.exceptions import HTTPError
+from typing import TYPE_CHECKING
 
 from harmspectrum.errors import InputError
 from harmspectrum.home import RESULTS
 from harmspectrum.tables.memory import MemoryFile
+
+if TYPE_CHECKING:
+    import requests
 
 # Seconds to connect, and to wait for a reply's next byte.
 TIMEOUT = (3, 6)
@@ -114,6 +115,8 @@ def check_obtainable(source: Source, mirrors: Sequence[Path]) -> None:
 def obtain(source: Source, file: str, mirrors: Sequence[Path]) -> bytes:
     if path := local_copy(source, file, mirrors):
         return verified(source, file, path)
+    from urllib3.exceptions import HTTPError
+
     with _ask(source, file, mirrors) as reply:
         try:
             if source.hub:
@@ -127,8 +130,11 @@ def obtain(source: Source, file: str, mirrors: Sequence[Path]) -> bytes:
     return _checked(source, file, data, reply.url)
 
 
-def _ask(source: Source, file: str, mirrors: Sequence[Path]) -> requests.Response:
+def _ask(source: Source, file: str, mirrors: Sequence[Path]) -> "requests.Response":
     """The reply's headers, with its body still unread."""
+    # Imported here, since every job imports this module and few download anything.
+    import requests
+
     if source.hub and os.environ.get("HF_HUB_OFFLINE", "0").lower() in ("1", "true", "yes", "on"):
         raise _unavailable(source, file, mirrors, "HF_HUB_OFFLINE is set")
     try:
