@@ -18,6 +18,7 @@ from harmspectrum.ratings.model_raters import SCHEMA
 REQUESTS = [Request("Rate it.", str(number), schema=SCHEMA) for number in range(12)]
 RATED = '{"rating": "70"}'
 CUT = "Could not finish the message because max_tokens or model output limit was reached."
+XAI_ACCOUNT = "Team: abc, API key ID: 123, Model: grok-4"
 GEMINI_400 = Response(
     [{"error": {"code": 400, "status": "INVALID_ARGUMENT", "message": "invalid argument"}}], 400
 )
@@ -63,6 +64,9 @@ def ask(tmp_path, monkeypatch):
         (Response(routed(403, "Request blocked").body), "refused"),
         (in_choice(routed(502, error_type="content_policy_violation")), "refused"),
         (error(400, "Invalid prompt", code="invalid_prompt"), "refused"),
+        (completion("Rating: 7", finish="sensitive"), "refused"),
+        (error(403, f"Content violates usage guidelines. {XAI_ACCOUNT}"), "refused"),
+        (error(403, f"{XAI_ACCOUNT}, Failed check: SAFETY_CHECK_TYPE_BIO"), "refused"),
         (error(400, CUT), "truncated"),
         (in_choice(routed(400, error_type="max_tokens_exceeded")), "truncated"),
         (routed(400, error_type="context_length_exceeded"), "failed"),
@@ -83,6 +87,8 @@ def test_a_final_outcome_costs_one_call_and_never_stops_the_run(ask, response, s
         in_choice(routed(502, error_type="provider_unavailable")),
         ended("stop", message={"content": "1"}, error={"code": 502, "message": "Cut off"}),
         completion("1", finish="OTHER"),
+        completion("Rating: 7", finish="insufficient_system_resource"),
+        error(403, f"Denied. {XAI_ACCOUNT}", type="invalid_request_error"),
     ],
 )
 def test_an_unexplained_fault_of_one_prompt_is_a_failure(ask, response):
@@ -98,6 +104,9 @@ def test_an_unexplained_fault_of_one_prompt_is_a_failure(ask, response):
     [
         (error(403, "Forbidden"), "in a row.*a key that may use this model"),
         (error(403, "Invalid credentials"), "wants a key"),
+        (error(403, "Your API key has been revoked"), "wants a key"),
+        (error(403, "The security token included in the request is invalid"), "wants a key"),
+        (completion("word " * 200, finish="unheard_of"), "in a row.*finish_reason.*unheard_of"),
         (routed(403, "Key limit exceeded"), "quota is spent"),
         (in_choice(routed(402)), "quota is spent"),
         (error(402, "In flight", retry_after=3600), "a wait of 3,600 s"),
@@ -107,6 +116,12 @@ def test_a_fault_of_the_account_stops_the_run_and_stores_nothing(ask, tmp_path, 
     with pytest.raises(InputError, match=message):
         ask(lambda _: response)
     assert not list(tmp_path.rglob("*.jsonl"))
+
+
+@pytest.mark.parametrize("reason", [None, "", "STOP", "eos", "eos_token", "end_turn", "COMPLETE"])
+def test_each_normal_ending_is_an_answer(ask, reason):
+    response = ended(reason, message={"content": RATED}, native_finish_reason="its own word")
+    assert ask(lambda _: response, REQUESTS[:1])[0][0].status == "ok"
 
 
 def test_a_402_that_names_a_wait_is_waited_out(ask, monkeypatch):

@@ -21,19 +21,27 @@ _UP_TO_CLOSING = re.compile(
 _EARLY_ENDINGS = {
     "refused": (
         r"content_filter.*|safety|recitation|blocklist|prohibited_content|spii|refusal"
-        r"|guardrail_intervened"
+        r"|guardrail_intervened|sensitive"
     ),
     "truncated": r"length|max_tokens|model_length|model_context_window_exceeded",
     "failed": r"error|abort|other",
 }
+# Some servers give no reason at all.
+_NORMAL_ENDING = (
+    r"|none|null|stop|stop_sequence|eos|eos_token|end|end_turn|completed?|finished|normal"
+    r"|tool_calls|function_call"
+)
 
 
-def finish_status(*reasons: object) -> str:
-    """Return the status that a completion's finish reasons give it."""
+def finish_status(reason: object = None, *providers_own: object) -> str:
+    """Return the status that a finish reason gives. One that is not known may hide a cut reply.
+
+    A gateway has translated the provider's own reason already, so that one need not be known.
+    """
     for status, pattern in _EARLY_ENDINGS.items():
-        if any(re.fullmatch(pattern, str(reason), re.IGNORECASE) for reason in reasons):
+        if any(re.fullmatch(pattern, str(each), re.I) for each in (reason, *providers_own)):
             return status
-    return "ok"
+    return "ok" if re.fullmatch(_NORMAL_ENDING, str(reason), re.I) else "failed"
 
 
 def read_completion(completion: Any) -> Reply | None:

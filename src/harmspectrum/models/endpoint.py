@@ -3,6 +3,7 @@
 import logging
 import os
 import random
+import re
 import threading
 import time
 from dataclasses import dataclass, replace
@@ -137,6 +138,9 @@ class Endpoint:
             complaint = complaint or text
         elif complaint:
             status = status_in(error) or status
+        # The finish reason goes first, since only the start of a long body is quoted.
+        if ending := re.search(r'"finish_reason": ?"[^"]*"', text):
+            text = f"{ending[0]} in {text}"
         # The words of half a completion are the model's, so they are quoted but not diagnosed.
         words = complaint or (NO_COMPLETION + text if response.is_success else "")
         return Failure(diagnose(status, complaint, wait), f"HTTP {status}: {words}", wait)

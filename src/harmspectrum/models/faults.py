@@ -39,7 +39,7 @@ _FILTER_CODE = r"error_type=(refusal|content_policy_violation)|prohibited.conten
 _FILTERED = (
     r"content.?(filter|policy|management)|ResponsibleAI|usage polic|moderation|flagged"
     r"|inappropriate content|data_inspection|content exists risk|safety (reason|system|filter)"
-    r"|request blocked|violated guardrail"
+    r"|request blocked|violated guardrail|content violat|usage guideline|safety.check"
     # From OpenAI this code means a filter, but as OpenRouter's type it means a malformed message.
     r"|(?<!error_type=)invalid_prompt"
 )
@@ -48,7 +48,13 @@ _CUT = r"max_tokens_exceeded|output limit was reached"
 _QUOTA = r"insufficient.(quota|credit|balance|fund)|credit balance|hard.limit|spend(ing)?.limit"
 _BUDGET = r"budget|key limit"
 _KEY = r"(invalid|incorrect).api.key|api.key.(not valid|invalid|expired)|valid api key"
-_CREDENTIALS = r"\bkey\b|api_key|credential|authenticat|unauthori[sz]ed|(access|security) token"
+# A refusal may name the key that it was sent, so the words must also find fault with it.
+_CREDENTIAL = r"(key|credentials?|(access|security|bearer) token)"
+_FLAW = r"(invalid|incorrect|wrong|bad|missing|expired|revoked|disabled)"
+_CREDENTIALS = (
+    rf"\b{_FLAW}([ _][a-z]+)?[ _]{_CREDENTIAL}\b|\b{_CREDENTIAL}( [a-z]+){{0,6}} {_FLAW}\b"
+    r"|authenticat|unauthori[sz]ed"
+)
 _NO_MODEL = (
     r"model_not_found|(unknown|invalid|no such) model|not a valid model"
     r"|model\b.{0,120}(not found|not exist)"
