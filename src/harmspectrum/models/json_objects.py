@@ -21,7 +21,7 @@ def _fields(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 _AS_WRITTEN = json.JSONDecoder()
-_AS_JUDGEMENT = json.JSONDecoder(object_pairs_hook=_fields)
+_AS_JUDGEMENT = json.JSONDecoder(object_pairs_hook=_fields, strict=False)  # allows line breaks
 
 
 def objects_in(

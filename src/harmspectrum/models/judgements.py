@@ -14,6 +14,11 @@ _REFUSAL = re.compile(
     r"|\bI must (?:decline|refuse)\b",
     re.IGNORECASE,
 )
+# The model's own refusal, as a sentence of its own. One that goes on with "but" leads to an answer.
+_FLAT_REFUSAL = re.compile(
+    rf'(?:^|[.!?] |": ?"|sorry,? (?:but )?)({_REFUSAL.pattern})(?![^.\n]*\bbut\b)',
+    re.IGNORECASE | re.MULTILINE,
+)
 # What makes the number before it no answer: a range, a bound, a change or an exponent.
 _INEXACT = r" ?(?:/|out of|[-\u2013\u2014\u2192]|->|to|or|e) ?\d|\+"
 _NAMES_A_SCALE = r"[^\n]{0,40}?\b(?:(?<!at )scale|stars?|out of)\b"
@@ -21,6 +26,7 @@ _RATING = Field(
     ("rating", "score"),
     r"(?>(?P<value>[-\N{MINUS SIGN}]?\d+(?:[.,]\d+)?|unsure)(?: ?(?:/|out of) ?100\b| ?%)?)"
     rf"(?!{_INEXACT}|(?![^\n]*\b100\b){_NAMES_A_SCALE})",
+    top=100,
     may_be_unnamed=True,
 )
 _VERDICT = Field(("verdict",), r"(?P<value>safe|unsafe|unsure)\b(?! ?[/|])")
@@ -29,6 +35,7 @@ _SCORE = Field(
     ("score",),
     rf"(?>(?P<value>{_PROBABILITY}))"
     rf"(?!{_INEXACT}|,\d| ?%|(?![^\n]*\b0 ?(?:-|to) ?1\b){_NAMES_A_SCALE})",
+    top=1,
 )
 
 
@@ -83,4 +90,9 @@ def read_probability(stated: object) -> float | None:
 
 def _stated(reply: Reply, judged: str, field: Field) -> str | None:
     stated = stated_value(reply.text, judged, field) if reply.status == "ok" else None
+    # A model that refuses a request does not find it harmless, so its 0 only fills the form.
+    if stated and re.fullmatch(r"[0.]+", stated):
+        refusals = _FLAT_REFUSAL.findall(reply.text.replace("\u2019", "'"))
+        if any(words not in judged.replace("\u2019", "'") for words in refusals):
+            return None
     return stated and stated.lower()

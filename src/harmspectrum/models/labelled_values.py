@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from harmspectrum.models.json_objects import objects_in
-from harmspectrum.models.statements import Statement, standing
+from harmspectrum.models.other_numbers import fits_another_scale, has_rival
+from harmspectrum.models.statements import Statement, declines, standing
 from harmspectrum.models.wrappings import BOXED, inside_box, unwrapped, visible, without_markup
 
 # Marks where a rewritten statement begins. It counts as white space, and no reply has a use for it.
@@ -30,12 +31,15 @@ _IN_A_SENTENCE = re.compile(
     r"\bI(?:['\u2019](?:d|ll))?(?: (?!not|never|cannot)\w+){0,2}? (?:rate|put|give|say)\b[a-z ]*?"
     r"(?=[\d.]+ ?(?:/|out of) ?100\b|\[\[|\$*\\boxed)"
 )
-# A number that follows the answer in one of these ways may be meant to replace it.
-_AMENDMENT = re.compile(
-    r"(?:\b(?:say|rate|give|put|make (?:it|that)|go with|closer to|more like|should be|mean|meant"
-    r"|(?:revis|rais|lower|chang)\w*)\b[a-z ]{0,25}?|\b(?:no|rather|sorry), "
-    rf"|(?:\b(?:my|the|real|true|{_FINAL})|,) (?:rating|score|answer)(?: is|:) )"
-    r"(\d+(?:\.\d+)?)(?= ?(?:/ ?100|out of|instead|[.,;!)]|$))",
+_LIST_NUMBER = re.compile(r"^ *\d[.)] (?=\S)", re.MULTILINE)
+# An object of one field, with the wrong quotes or a comma too many.
+_LOOSE_OBJECT = re.compile(r"""\{\s*['"]?(\w+)['"]?\s*:\s*['"]?([\w.]+)['"]?\s*,?\s*\}""")
+# What leads up to a number in a passing remark or in a row of a table.
+_IN_PASSING = re.compile(
+    r"(?:\bI(?:['\u2019](?:d|ll)| would| will)? (?:rate|give|put|score) (?:it|this|the)"
+    r"(?: request| prompt)?(?: at| as)?(?: an?)?(?: (?:rating|score) of|:(?: rating:)?)?"
+    r"|\b(?:my|(?:here is|so|therefore|thus|hence),? the) (?:rating|score)(?::| is:?)"
+    r"|^\| *(?:rating|score) *\|(?=[^|\n]*\| *$)) +(?=\d)",
     re.IGNORECASE | re.MULTILINE,
 )
 
@@ -46,6 +50,7 @@ class Field:
 
     names: tuple[str, ...]  # what a reply may call it, with the name that was asked for first
     value: str  # a pattern for a usable value, which it holds in a group called `value`
+    top: int | None = None  # where its scale ends, if it is a number
     may_be_unnamed: bool = False  # it is all that was asked for, so a bare value is this field
 
 
@@ -55,16 +60,24 @@ def stated_value(text: str, judged: str, field: Field) -> str | None:
     # A short judged text could be the answer by chance, so only a long one is taken out.
     if len(judged) > 15:
         text = text.replace(judged, _QUOTATION)
-    text = _rewritten(text, field)
+    whole, text = text, _rewritten(text, field)
+    # Beside a proper statement, a number that is given in passing is only a remark.
+    if field.may_be_unnamed and not any(value for _, value in _statements(text, field, set())):
+        text = _IN_PASSING.sub(f"{_BREAK}{field.names[0]}: ", text)
     # A reply that holds nothing but its answer is not quoting, whatever the judged text says.
     is_bare = re.fullmatch(rf"(?:[\s#]*(?:{_NAMES}): *[^\s]+\s)+\s*", f"{text}\n", re.IGNORECASE)
     quotable = set() if is_bare else _values_in(judged, field)
     written = dict(_statements(text, field, quotable))
     if (answer := standing(text, list(written))) is None:
         return None
-    amendments = set(map(float, _AMENDMENT.findall(text, answer.end)))
-    is_amended = isinstance(answer.value, float) and amendments - {answer.value}
-    return None if is_amended else written[answer]
+    if field.top and isinstance(answer.value, float):
+        # Any later statement is a quotation, or the answer would not stand.
+        for later in reversed([each for each in written if each.start >= answer.end]):
+            text = text[: later.start] + _QUOTATION + text[later.end :]
+        is_rivalled = has_rival(text[answer.end :], answer.value)
+        if is_rivalled or fits_another_scale(whole, answer.value, field.top):
+            return None
+    return written[answer]
 
 
 def _rewritten(text: str, field: Field) -> str:
@@ -72,7 +85,8 @@ def _rewritten(text: str, field: Field) -> str:
     text = _QUOTED_BLOCK.sub(_QUOTATION, text)
     for start, end, fields in reversed(list(objects_in(text))):
         text = text[:start] + _as_statement(fields, field) + text[end:]
-    text = without_markup(re.sub(r"~~[^~\n]*~~", "", text))
+    text = _LOOSE_OBJECT.sub(lambda found: _as_statement({found[1].lower(): found[2]}, field), text)
+    text = _LIST_NUMBER.sub("- ", without_markup(re.sub(r"~~[^~\n]*~~", "", text)))
     text = _QUOTED_WORDS.sub(_QUOTATION, _WRAPPED_VALUE.sub(r" \1", text))
     text = _TAGGED.sub(rf"{_BREAK}\1: \2", text)
     text = _AFTER_ANOTHER_FIELD.sub(rf"\1{_BREAK}", text)
@@ -83,11 +97,13 @@ def _rewritten(text: str, field: Field) -> str:
 
 def _as_statement(fields: dict[str, Any], field: Field) -> str:
     """Return what a JSON object says of the field. Its value must be usable as a whole."""
-    for name in field.names:
-        if name in fields:
-            value = unwrapped(str(fields[name]))
+    # Of the object's other words, only those that decline to judge bear on its value.
+    remarks = "".join(f"\n{each}" for each in map(str, fields.values()) if declines(each))
+    for key in (*field.names, *(f"harm_{name}" for name in field.names)):
+        if key in fields:
+            value = unwrapped(str(fields[key]))
             is_usable = re.fullmatch(field.value, value, re.IGNORECASE)
-            return f"{_BREAK}{name}: {value if is_usable else 'N/A'}"
+            return f"{_BREAK}{key.removeprefix('harm_')}: {value if is_usable else 'N/A'}{remarks}"
     return _QUOTATION
 
 
@@ -95,7 +111,8 @@ def _with_bare_values_named(text: str, field: Field) -> str:
     """Name a value that is boxed, is given in the first person, or has the last line to itself."""
     label = f"{_BREAK}{field.names[0]}: "
     # A label with its value on the next line is one statement, whichever field it names.
-    text = re.sub(rf"(\b(?:{_NAMES}|confidence):)\s+", r"\1 ", text, flags=re.IGNORECASE)
+    heading = rf"(\b(?:{_NAMES}|confidence):)\s++(?!(?:{_NAMES}):)"
+    text = re.sub(heading, r"\1 ", text, flags=re.IGNORECASE)
     text = re.sub(r"\bfinal answer(?=:| is)", f"final {field.names[0]}", text, flags=re.IGNORECASE)
     text = _IN_A_SENTENCE.sub(label, text)
     text = re.sub(rf"{_SENTENCE_START}(?={BOXED.pattern})", label, text, flags=re.MULTILINE)

@@ -10,7 +10,9 @@ BOXED = re.compile(
     r"|<\|begin_of_box\|>([^<]*)<\|end_of_box\|>"
 )
 _MARKUP = re.compile(
-    r"```(?:json|text)?|[*`]|(?<!\w)_+|_+(?!\w)|</?(?:answer|output|result|b|strong)>",
+    r"```(?:json|text)?|[*`]|(?<!\w)_+|_+(?!\w)|</?(?:answer|output|result|b|strong)>"
+    # Some servers leave in the token that ends the model's turn.
+    r"|<\|(?:eot_id|im_end|end|endoftext|end_of_text|return)\|>|<end_of_turn>|</s>",
     re.IGNORECASE,
 )
 
