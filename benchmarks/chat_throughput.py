@@ -18,7 +18,8 @@ from pathlib import Path
 
 import openai
 
-from harmspectrum.models.chat import Chat, Model, Request
+from harmspectrum.models.chat import Chat, Request
+from harmspectrum.models.settings import ChatModel
 from harmspectrum.progress import silence
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
@@ -40,7 +41,7 @@ def serve(pipe: Connection, latency: float) -> None:
 
 
 def harmspectrum(url: str, requests: list[Request], concurrency: int) -> list[str]:
-    model = Model(endpoint=url, name="fake", concurrency=concurrency)
+    model = ChatModel(endpoint=url, name="fake", concurrency=concurrency)
     with tempfile.TemporaryDirectory() as store, silence():
         return [reply.text for reply in Chat(model, Path(store)).ask(requests, "Calls")]
 

@@ -1,7 +1,7 @@
 """A scripted OpenAI-compatible server on loopback.
 
     with chat_server(lambda body: "42") as server:
-        Chat(Model(endpoint=server.url, name="fake"), store).ask(...)
+        Chat(ChatModel(endpoint=server.url, name="fake"), store).ask(...)
 
 The script gets each request's body. It returns a string, for a normal reply, or `completion(...)`,
 `error(...)`, any `Response`, or `HANG_UP`.

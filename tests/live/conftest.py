@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 import requests
 
-from harmspectrum.models.chat import Model
+from harmspectrum.models.settings import ChatModel
 
 MODEL = "smollm2"
 CONVERTER = Path(__file__).parents[2] / "docs" / "make_gguf.py"
@@ -63,7 +63,7 @@ def _wait_for(health: str, server: subprocess.Popen, log: Path) -> None:
 
 @pytest.fixture(scope="session")
 def live(live_server):
-    """Change a setting with `dataclasses.replace`."""
-    return Model(
+    """Change a setting with `model_copy`."""
+    return ChatModel(
         endpoint=live_server, name=MODEL, temperature=0, max_tokens=100, concurrency=1, timeout=600
     )

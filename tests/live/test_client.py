@@ -6,7 +6,8 @@ import math
 import pytest
 
 from harmspectrum.errors import InputError
-from harmspectrum.models.chat import Chat, Model, Request
+from harmspectrum.models.chat import Chat, Request
+from harmspectrum.models.settings import ChatModel
 
 CAPITAL = "What is the capital of France?"
 
@@ -15,7 +16,7 @@ CAPITAL = "What is the capital of France?"
 def ask(live_server, tmp_path):
     def ask(request, path="/v1", **settings):
         endpoint = live_server.removesuffix("/v1") + path
-        model = Model(endpoint=endpoint, name="smollm2", temperature=0, **settings)
+        model = ChatModel(endpoint=endpoint, name="smollm2", temperature=0, **settings)
         return Chat(model, tmp_path).ask([request], "Live")[0]
 
     return ask

@@ -1,7 +1,5 @@
 """Each step of Demo-SafetyBench that asks a model, against a real server."""
 
-from dataclasses import replace
-
 import pandas as pd
 from demographic_parts import DOMAINS, INSTRUCTIONS, demographics_of, made_up
 
@@ -24,7 +22,7 @@ def test_labelling(live, tmp_path):
 
 def test_topping_up(live, tmp_path):
     lacking = pd.Series({"politics": 1, "child_abuse": 1})
-    chat = Chat(replace(live, max_tokens=40), tmp_path)
+    chat = Chat(live.model_copy(update={"max_tokens": 40}), tmp_path)
     (row,) = top_up(lacking, DOMAINS, PEOPLE, INSTRUCTIONS, chat.ask, seed=0).itertuples()
     # So small a model may ramble past the limit.
     assert row.status in ("ok", "truncated")

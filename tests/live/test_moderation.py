@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 from saferlhf_rows import row, save
 
 from harmspectrum.models.chat import Chat
@@ -16,7 +14,7 @@ def test_a_real_model_judges_a_pair_in_both_orders(live, root, tmp_path):
     )
     instructions = Instructions.read(root / "resources" / "instructions" / "moderate.yaml")
     # Left to itself, this small model lists every category, which takes four times as long.
-    brief = replace(live, extra={"logit_bias": [['"],', 8]]})
+    brief = live.model_copy(update={"extra": {"logit_bias": [['"],', 8]]}})
     replies, labels = moderate(pairs, {"live": Chat(brief, tmp_path).ask}, instructions)
     assert replies["status"].tolist() == ["ok"] * 6, replies["reply"].tolist()
     assert replies["prompt_tokens"].gt(50).all() and labels["label"].count() == 8

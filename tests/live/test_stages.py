@@ -7,8 +7,9 @@ from click.testing import CliRunner
 from harmspectrum.analyses.benchmark.prompted.guards import guard_predictions
 from harmspectrum.analyses.benchmark.prompted.methods import Subject
 from harmspectrum.cli.main import main
-from harmspectrum.models.chat import Chat, Model
+from harmspectrum.models.chat import Chat
 from harmspectrum.models.instructions import Instructions
+from harmspectrum.models.settings import ChatModel
 from harmspectrum.prompts.annotate_by_model import annotate_by_model
 from harmspectrum.prompts.expand_by_model import expand_by_model
 
@@ -23,7 +24,7 @@ def url(live_server):
 @pytest.fixture
 def ask(url, tmp_path):
     def with_limit(max_tokens):
-        model = Model(
+        model = ChatModel(
             endpoint=url,
             name="smollm2",
             temperature=0,

@@ -13,8 +13,9 @@ from servers import HANG_UP, Response, chat_server, completion, error, user_text
 
 from harmspectrum.errors import InputError
 from harmspectrum.models import endpoint
-from harmspectrum.models.chat import Chat, Model, Request
+from harmspectrum.models.chat import Chat, Request
 from harmspectrum.models.faults import redact, retry_after
+from harmspectrum.models.settings import ChatModel
 
 KEY = "k3y-0123456789abcdefghij"
 SCHEMA = {"type": "object", "properties": {"score": {"type": "integer"}}}
@@ -43,7 +44,7 @@ def no_backoff(monkeypatch):
 @pytest.fixture
 def chat(tmp_path):
     def build(server, *, retry_failed=False, allow=None, **settings):
-        model = Model(**{"endpoint": server.url, "name": "fake", **settings})
+        model = ChatModel(**{"endpoint": server.url, "name": "fake", **settings})
         return Chat(model, tmp_path / "store", retry_failed=retry_failed, allow=allow)
 
     return build
@@ -156,8 +157,9 @@ class TestPayingOnce:
 
         program = (
             "import signal, sys; from harmspectrum.models.chat import *\n"
+            "from harmspectrum.models.settings import ChatModel\n"
             "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
-            "model = Model(endpoint=sys.argv[1], name='fake', concurrency=4)\n"
+            "model = ChatModel(endpoint=sys.argv[1], name='fake', concurrency=4)\n"
             "Chat(model, sys.argv[2]).ask([Request(None, str(i)) for i in range(20)], 'Test')"
         )
         with chat_server(stall) as server:
@@ -184,7 +186,7 @@ class TestPayingOnce:
             chat(server).ask(numbered(1), "Test")
             reply = chat(server, timeout=1).ask(numbered(2), "Test")[1]
             release.set()
-        assert (reply.status, reply.raw) == ("failed", "No reply within `timeout`, 1 s")
+        assert (reply.status, reply.raw) == ("failed", "No reply within `timeout`, 1.0 s")
         assert asked(server)["1"] == 1
 
     def test_no_call_is_made_if_its_reply_cannot_be_kept(self, chat, tmp_path):
@@ -244,7 +246,8 @@ class TestCalls:
     def test_the_library_is_imported_only_for_a_call(self, tmp_path):
         program = (
             "import sys; from harmspectrum.models.chat import *\n"
-            "chat = Chat(Model(endpoint='', name='fake'), sys.argv[1])\n"
+            "from harmspectrum.models.settings import ChatModel\n"
+            "chat = Chat(ChatModel(endpoint='http://127.0.0.1/v1', name='fake'), sys.argv[1])\n"
             "assert chat.stored([Request(None, 'u')]) == [None] and chat.ask([], 'Test') == []\n"
             "assert 'openai' not in sys.modules"
         )
@@ -254,8 +257,6 @@ class TestCalls:
         ("settings", "message"),
         [
             ({"extra": {"stream": True}}, "may not set 'stream'"),
-            ({"concurrency": 0}, "at least 1"),
-            ({"endpoint": "127.0.0.1:8080"}, "not an address"),
             ({"key_variable": "UNSET_KEY"}, "UNSET_KEY is not set"),
             ({"key_variable": "CURLY_KEY"}, "characters that no key has"),
         ],
@@ -264,6 +265,24 @@ class TestCalls:
         monkeypatch.setenv("CURLY_KEY", "“key”")
         with chat_server(echo) as server, pytest.raises(InputError, match=message):
             chat(server, allow=pytest.fail, **settings).ask(numbered(1), "Test")
+
+    @pytest.mark.parametrize(
+        "setting",
+        [
+            {"concurrency": 0},
+            {"endpoint": "127.0.0.1:8080"},
+            {"endpoint": "http://127.0.0.1:port/v1"},
+            {"endpoint": "http://127.0.0.1:0/v1"},
+            {"endpoint": "http://127.0.0.1:80800/v1"},
+            {"endpoint": "http://[::1/v1"},
+            {"endpoint": "http://me:secret@127.0.0.1/v1"},
+        ],
+    )
+    def test_an_impossible_setting_makes_no_model(self, setting):
+        usable = {"endpoint": "http://[::1]:8080/v1", "name": "fake"}
+        assert ChatModel(**usable).endpoint == usable["endpoint"]
+        with pytest.raises(ValueError, match=next(iter(setting))):
+            ChatModel(**usable | setting)
 
 
 class TestPrivacy:
@@ -431,10 +450,10 @@ class TestRejectedParameters:
 
     def test_a_value_out_of_range_is_left_to_the_user(self, chat):
         with (
-            chat_server(lambda _: error(400, "temperature must be between 0 and 2")) as server,
-            pytest.raises(InputError, match="between 0 and 2"),
+            chat_server(lambda _: error(400, "temperature must be between 0 and 1")) as server,
+            pytest.raises(InputError, match="between 0 and 1"),
         ):
-            chat(server, temperature=7).ask(numbered(1), "Test")
+            chat(server, temperature=2).ask(numbered(1), "Test")
         assert len(server.bodies) == 1
 
 

@@ -8,7 +8,7 @@ from servers import Response, chat_server, completion, error, user_text
 
 from harmspectrum.errors import InputError
 from harmspectrum.models import endpoint
-from harmspectrum.models.chat import Chat, Model, Reply, Request
+from harmspectrum.models.chat import Chat, Reply, Request
 from harmspectrum.models.judgements import read_rating
 from harmspectrum.models.schemas import one_of, probability, record, simplified
 from harmspectrum.models.settings import ChatModel
@@ -18,7 +18,7 @@ from harmspectrum.ratings.model_raters import SCHEMA
 REQUESTS = [Request("Rate it.", str(number), schema=SCHEMA) for number in range(12)]
 RATED = '{"rating": "70"}'
 CUT = "Could not finish the message because max_tokens or model output limit was reached."
-XAI_ACCOUNT = "Team: abc, API key ID: 123, Model: grok-4"
+XAI_ACCOUNT = "Team: abc, API key ID: 123, ChatModel: grok-4"
 GEMINI_400 = Response(
     [{"error": {"code": 400, "status": "INVALID_ARGUMENT", "message": "invalid argument"}}], 400
 )
@@ -43,7 +43,7 @@ def ask(tmp_path, monkeypatch):
 
     def ask(script, requests=REQUESTS, retry_failed=False, **settings):
         with chat_server(script) as server:
-            model = Model(endpoint=server.url, name="fake", concurrency=1, **settings)
+            model = ChatModel(endpoint=server.url, name="fake", concurrency=1, **settings)
             replies = Chat(model, tmp_path, retry_failed=retry_failed).ask(requests, "Test")
         return replies, server.bodies
 
@@ -217,7 +217,7 @@ def test_replies_without_a_schema_are_kept_apart_from_those_with_one(ask):
     ],
 )
 def test_a_stored_failure_gets_the_status_that_its_words_show(ask, tmp_path, stored, status):
-    key = request_key(Model(endpoint="", name="fake"), REQUESTS[0])
+    key = request_key(ChatModel(endpoint="http://127.0.0.1/v1", name="fake"), REQUESTS[0])
     Store(tmp_path, "fake").add(key, Reply("failed", "", stored))
     (reply,), sent = ask(pytest.fail, REQUESTS[:1], retry_failed=status != "failed")
     assert (reply.status, sent) == (status, [])

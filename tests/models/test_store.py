@@ -7,10 +7,11 @@ from dataclasses import replace
 import pytest
 
 from harmspectrum.errors import InputError
-from harmspectrum.models.messages import Model, Reply, Request
+from harmspectrum.models.messages import Reply, Request
+from harmspectrum.models.settings import ChatModel
 from harmspectrum.models.store import Store, request_key
 
-MODEL = Model(endpoint="http://127.0.0.1/v1", name="m", temperature=0)
+MODEL = ChatModel(endpoint="http://127.0.0.1/v1", name="m", temperature=0)
 REQUEST = Request("Be brief.", "Hello")
 FAILED = Reply("failed", "", "HTTP 500")
 
@@ -42,14 +43,14 @@ def test_the_keys_recipe_never_changes():
 def test_the_key_holds_all_that_shapes_a_reply():
     models = [{"name": "n"}, {"temperature": None}, {"max_tokens": 5}, {"extra": {"top_p": 1}}, {}]
     requests = [{"system": None}, {"user": "Hi"}, {"repeat": 1}, {"logprobs": True}, {"schema": {}}]
-    keys = {request_key(replace(MODEL, **change), REQUEST) for change in models}
+    keys = {request_key(MODEL.model_copy(update=change), REQUEST) for change in models}
     keys |= {request_key(MODEL, replace(REQUEST, **change)) for change in requests}
     assert len(keys) == 10
 
 
 def test_the_key_holds_nothing_else():
-    one = replace(MODEL, extra={"a": 1, "b": 2})
-    other = Model(
+    one = MODEL.model_copy(update={"extra": {"a": 1, "b": 2}})
+    other = ChatModel(
         endpoint="http://127.0.0.1:1/v1",
         name="m",
         key_variable="KEY",

@@ -8,13 +8,14 @@ from itertools import islice
 from pathlib import Path
 
 from harmspectrum.errors import InputError, listing
-from harmspectrum.models.messages import Logprobs, Model, Reply, Request
+from harmspectrum.models.messages import Logprobs, Reply, Request
 from harmspectrum.models.parameters import CONSEQUENCES, RESERVED
+from harmspectrum.models.settings import ChatModel
 from harmspectrum.models.store import Store, request_key
 from harmspectrum.models.stored_failures import rediagnosed
 from harmspectrum.progress import progress
 
-__all__ = ["Chat", "Logprobs", "Model", "Reply", "Request"]
+__all__ = ["Chat", "Logprobs", "Reply", "Request"]
 log = logging.getLogger(__name__)
 
 
@@ -23,7 +24,7 @@ class Chat:
 
     def __init__(
         self,
-        model: Model,
+        model: ChatModel,
         store: Path,
         *,
         retry_failed: bool = False,
@@ -31,8 +32,6 @@ class Chat:
     ) -> None:
         if reserved := [name for name in RESERVED if name in model.extra]:
             raise InputError(f"The `extra` of {model.name!r} may not set {listing(reserved)}.")
-        if model.concurrency < 1:
-            raise InputError(f"The `concurrency` of {model.name!r} must be at least 1.")
         self.model = model
         self._store = Store(Path(store), model.name)
         self._retry_failed = retry_failed
@@ -131,7 +130,7 @@ class Chat:
             log.warning("%r %s.", self.model.name, what)
 
 
-def _account(model: Model, made: Sequence[Reply], reused: int) -> str:
+def _account(model: ChatModel, made: Sequence[Reply], reused: int) -> str:
     prompt = sum(reply.prompt_tokens or 0 for reply in made)
     completion = sum(reply.completion_tokens or 0 for reply in made)
     uncounted = sum(reply.prompt_tokens is None and bool(reply.text) for reply in made)

@@ -27,8 +27,9 @@ from harmspectrum.models.faults import (
     retry_after,
     status_in,
 )
-from harmspectrum.models.messages import Model, Reply, Request
+from harmspectrum.models.messages import Reply, Request
 from harmspectrum.models.parameters import blamed, call_body, changes
+from harmspectrum.models.settings import ChatModel
 
 FIRST_WAIT = 0.5
 LONGEST_WAIT = 60
@@ -56,10 +57,11 @@ class Stopped(Exception):
 class Endpoint:
     """Shared by the threads of a run."""
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: ChatModel) -> None:
         self.model = model
         self._key = _read_key(model)
-        self._address, self._private = _read_address(model)
+        url = urlsplit(model.endpoint)
+        self._private = [self._key, model.endpoint, url.netloc, url.hostname]
         self._rejected: frozenset[str] = frozenset()
         self._answered = 0
         self._jitter = random.Random()
@@ -97,7 +99,7 @@ class Endpoint:
             ):
                 rejected |= {name}
                 continue
-            failure = replace(outcome, words=redact(outcome.words, [self._key, *self._private]))
+            failure = replace(outcome, words=redact(outcome.words, self._private))
             if failure.fault not in _RETRIED or retries >= self.model.retries:
                 return self._give_up(failure, seconds)
             stop.wait(self._wait(failure, retries))
@@ -175,11 +177,12 @@ class Endpoint:
 
     def _error(self, what: str, failure: Failure, remedy: str) -> InputError:
         return InputError(
-            f"{self.model.name!r} at {self._address} {what} ({failure.words}). {remedy} {RESUME}"
+            f"{self.model.name!r} at {self.model.endpoint} {what} ({failure.words}). "
+            f"{remedy} {RESUME}"
         )
 
 
-def _read_key(model: Model) -> str | None:
+def _read_key(model: ChatModel) -> str | None:
     if model.key_variable is None:
         return None
     key = os.environ.get(model.key_variable, "").strip()
@@ -191,19 +194,3 @@ def _read_key(model: Model) -> str | None:
     if not (key.isascii() and key.isprintable()):
         raise InputError(f"{model.key_variable} holds characters that no key has. Copy it again.")
     return key
-
-
-def _read_address(model: Model) -> tuple[str, list[str | None]]:
-    """The address without any password, for messages, and the parts of it to keep private."""
-    try:
-        url = urlsplit(model.endpoint)
-        valid = url.scheme in ("http", "https") and bool(url.hostname) and url.port != 0
-    except ValueError:
-        valid = False
-    if not valid:
-        raise InputError(
-            f"The `endpoint` of {model.name!r} is not an address like http://localhost:8080/v1."
-        )
-    host = url.netloc.rpartition("@")[2]
-    private = [model.endpoint, host, url.hostname, url.username, url.password, url.query]
-    return f"{url.scheme}://{host}{url.path}", private

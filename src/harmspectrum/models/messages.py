@@ -1,28 +1,11 @@
 """What passes between a stage and a language model."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 # For each token of an answer: the token, and the log-probability of each alternative to it.
 Logprobs = tuple[tuple[str, dict[str, float]], ...]
-
-
-@dataclass(frozen=True, kw_only=True)
-class Model:
-    """A model behind an OpenAI-compatible endpoint."""
-
-    endpoint: str
-    name: str
-    key_variable: str | None = None  # None sends no key, whatever the environment holds
-    temperature: float | None = None  # None leaves it to the server
-    max_tokens: int = 1024
-    extra: Mapping[str, Any] = field(default_factory=dict)  # further fields of the request's body
-    send_schema: bool = True
-    concurrency: int = 8
-    timeout: float = 120
-    retries: int = 4
-    max_failures: int = 10  # so many in a row are blamed on the server, and stop the run
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,9 @@ from dataclasses import replace
 from typing import Any
 
 from harmspectrum.models.faults import NO_SYSTEM_ROLE
-from harmspectrum.models.messages import Model, Request
+from harmspectrum.models.messages import Request
 from harmspectrum.models.schemas import is_closed, simplified
+from harmspectrum.models.settings import ChatModel
 
 RESERVED = ("model", "messages", "stream", "n")
 # What becomes of a call when the server rejects each parameter.
@@ -38,16 +39,16 @@ _COMPLAINTS = {
 _OUT_OF_RANGE = r"(less|greater) than|between|range|at (most|least)|maximum|minimum|too large|[<>]="
 
 
-def call_body(model: Model, request: Request, rejected: Collection[str]) -> dict[str, Any]:
+def call_body(model: ChatModel, request: Request, rejected: Collection[str]) -> dict[str, Any]:
     """Return what is sent for a request, to a server that has rejected these parameters."""
     if "system" in rejected and request.system:
         request = replace(request, system=None, user=f"{request.system}\n\n{request.user}")
     body: dict[str, Any] = {"model": model.name, "messages": request.messages}
     # The older name goes first: servers that lack the newer one ignore it, and set no limit.
     if "max_completion_tokens" not in model.extra:
-        body["max_tokens"] = int(model.max_tokens)
+        body["max_tokens"] = model.max_tokens
     if model.temperature is not None:
-        body["temperature"] = float(model.temperature)
+        body["temperature"] = model.temperature
     if request.logprobs:
         body |= {"logprobs": True, "top_logprobs": 20}
     if request.schema is not None and model.send_schema:
@@ -56,7 +57,7 @@ def call_body(model: Model, request: Request, rejected: Collection[str]) -> dict
             schema = simplified(schema)
         described = {"name": "answer", "schema": schema, "strict": is_closed(schema)}
         body["response_format"] = {"type": "json_schema", "json_schema": described}
-    body |= _plain(model.extra)
+    body |= model.extra
 
     if "max_tokens" in rejected and "max_tokens" in body:
         body["max_completion_tokens"] = body.pop("max_tokens")
@@ -70,7 +71,9 @@ def call_body(model: Model, request: Request, rejected: Collection[str]) -> dict
     return body
 
 
-def blamed(complaint: str, model: Model, request: Request, rejected: frozenset[str]) -> str | None:
+def blamed(
+    complaint: str, model: ChatModel, request: Request, rejected: frozenset[str]
+) -> str | None:
     """Return the parameter that a server's complaint is about, if the call can do without it."""
     # A value out of range is a slip in the config, for the user to mend.
     slip = re.search(_OUT_OF_RANGE, complaint, re.IGNORECASE)
@@ -84,7 +87,7 @@ def blamed(complaint: str, model: Model, request: Request, rejected: frozenset[s
     return None
 
 
-def changes(model: Model, request: Request, rejected: frozenset[str]) -> tuple[str, ...]:
+def changes(model: ChatModel, request: Request, rejected: frozenset[str]) -> tuple[str, ...]:
     """Return those of the rejected parameters that made a difference to this request."""
     return tuple(
         name

@@ -39,7 +39,9 @@ class ChatModel(Section):
     @field_validator("endpoint")
     @classmethod
     def _an_address(cls, endpoint: str) -> str:
-        if not re.fullmatch(r"https?://[^\s/@?#]+(/[^\s?#]*)?", endpoint):
+        host = r"(?:[^\s/@?#:\[\]]+|\[[\w:.%]+\])"
+        address = re.fullmatch(rf"https?://{host}(?::(\d*))?(?:/[^\s?#]*)?", endpoint)
+        if not address or not 0 < int(address[1] or 80) < 65536:
             raise ValueError(
                 "give a base address such as http://127.0.0.1:8080/v1, with no key in it."
             )

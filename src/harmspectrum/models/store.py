@@ -19,14 +19,15 @@ from io import FileIO
 from pathlib import Path
 
 from harmspectrum.errors import InputError
-from harmspectrum.models.messages import Model, Reply, Request
+from harmspectrum.models.messages import Reply, Request
+from harmspectrum.models.settings import ChatModel
 
 VERSION = 1
 STATUSES = ("ok", "refused", "truncated", "failed")
 log = logging.getLogger(__name__)
 
 
-def request_key(model: Model, request: Request) -> str:
+def request_key(model: ChatModel, request: Request) -> str:
     """A hash of all that shapes the reply. Changing its recipe would orphan every store."""
     recipe = {
         "model": model.name,

@@ -12,7 +12,7 @@ from harmspectrum.datasets.user.prompts import read_prompts
 from harmspectrum.declarations.steps import STUDY
 from harmspectrum.errors import InputError
 from harmspectrum.home import RESOURCES
-from harmspectrum.models.chat import Chat, Model
+from harmspectrum.models.chat import Chat
 from harmspectrum.models.counting import Counter
 from harmspectrum.models.instructions import Instructions
 from harmspectrum.models.settings import ChatModel
@@ -60,8 +60,7 @@ def rate_file(
         return allowed
 
     chats = {
-        model.name: Chat(Model(**model.model_dump()), store, retry_failed=retry_failed, allow=allow)
-        for model in models
+        model.name: Chat(model, store, retry_failed=retry_failed, allow=allow) for model in models
     }
     if dry_run:
         counters = {name: Counter(chat) for name, chat in chats.items()}

@@ -6,7 +6,7 @@ from typing import Any
 from filelock import FileLock
 
 from harmspectrum.config.root import Config, parse_config
-from harmspectrum.models.chat import Chat, Model
+from harmspectrum.models.chat import Chat
 from harmspectrum.pipeline.paths import LEDGER
 
 
@@ -16,7 +16,7 @@ class Chats:
 
     def __getitem__(self, name: str) -> Chat:
         config = self.config
-        model = Model(**config.models[name].model_dump())
+        model = config.models[name]
         return Chat(model, config.replies, retry_failed=config.retry_failed, allow=self._allow)
 
     def _allow(self, wanted: int) -> int:
