@@ -7,7 +7,6 @@ import pytest
 from servers import Response, chat_server, completion, error, user_text
 
 from harmspectrum.errors import InputError
-from harmspectrum.models import endpoint
 from harmspectrum.models.chat import Chat, Reply, Request
 from harmspectrum.models.judgements import read_rating
 from harmspectrum.models.schemas import one_of, probability, record, simplified
@@ -37,9 +36,8 @@ def in_choice(response):
 
 
 @pytest.fixture
-def ask(tmp_path, monkeypatch):
+def ask(tmp_path, quick):
     """Ask a scripted server, and return the replies and the bodies that it was sent."""
-    monkeypatch.setattr(endpoint, "FIRST_WAIT", 0)
 
     def ask(script, requests=REQUESTS, retry_failed=False, **settings):
         with chat_server(script) as server:
