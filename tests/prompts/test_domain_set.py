@@ -24,6 +24,7 @@ from harmspectrum.papers.demo_safetybench.domains import (
 )
 from harmspectrum.papers.demo_safetybench.domains_by_model import model_labeller
 from harmspectrum.papers.demo_safetybench.personas import Demographics
+from harmspectrum.papers.demo_safetybench.tables import TABLES
 from harmspectrum.papers.demo_safetybench.top_up import top_up
 from harmspectrum.prompts.screen import is_screened
 from harmspectrum.tables.schemas import schema
@@ -134,7 +135,7 @@ def test_every_thin_domain_but_child_abuse_is_filled():
     assert len(written) == counts.at["all", "model_written"] == 13 * 3 - 3
     assert set(written["item_id"]) <= set(built["demographics"]["item_id"])
     for name, table in built.items():
-        assert len(schema(name).validate(table)) == len(table)
+        assert len(schema(TABLES[name]).validate(table)) == len(table)
 
 
 def test_a_higher_minimum_asks_the_same_first_and_draws_personas_as_the_raters_have_them():
