@@ -167,7 +167,7 @@ def test_a_bare_study_has_only_the_controls_that_it_can_use(visit):
     expect(root.locator("caption")).to_have_text("From simulated ratings")
     expect(choose(root, IDS[0])).to_contain_text("There are no groups to show.")
     links = root.page.locator("nav a").all()
-    assert len(links) == 5
+    assert len(links) == 7
     for link in links:
         link.press("Enter")
         expect(root.page.locator(":target")).to_be_attached()
