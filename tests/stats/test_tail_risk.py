@@ -39,8 +39,8 @@ def test_log_risk_adds_up_to_the_chance_of_any_harm():
 def test_a_worked_tail():
     """The tail of 2.5 units is 10, 4 and half of another 4."""
     values = np.array([1, 4, 0, 10, 4, 2, 4, 0, 1, 3.0])
-    assert tails.Tail(values, 0.75).cvar(tails.once(10))[0] == pytest.approx(16 / 2.5)
-    assert tails.Tail(values, 0.75).value_at_risk(tails.once(10))[0] == 4
+    assert tails.Tail(values, 0.75).cvar(tails.sample_counts(10))[0] == pytest.approx(16 / 2.5)
+    assert tails.Tail(values, 0.75).value_at_risk(tails.sample_counts(10))[0] == 4
     np.testing.assert_allclose(
         tails.Tail(values, 0.75).weights(), [0, 0.2, 0, 0.4, 0.2, 0, 0.2, 0, 0, 0]
     )
@@ -67,7 +67,7 @@ def test_counts_give_what_the_resample_itself_gives(seed):
         assert tails.spread(values, counts)[at] == pytest.approx(drawn.std(ddof=1), abs=1e-7)
     weights = tails.Tail(values, level).weights()
     assert np.nansum(weights * values) == pytest.approx(
-        tails.Tail(values, level).cvar(tails.once(n))[0]
+        tails.Tail(values, level).cvar(tails.sample_counts(n))[0]
     )
 
 

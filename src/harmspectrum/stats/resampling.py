@@ -1,11 +1,40 @@
-"""Bootstrap intervals."""
+"""Every bootstrap resample is drawn here, and most are summarised here too."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-# Resamples drawn at once, which bounds memory when there are many clusters.
-_BLOCK = 100
+# Resamples are drawn in batches of about this many numbers, which bounds the memory.
+CELLS_AT_ONCE = 1_000_000
+
+
+def batches(resamples: int, cells_each: int, most_cells: int = CELLS_AT_ONCE) -> Iterator[int]:
+    """Yield the number of resamples in each batch."""
+    size = max(1, most_cells // cells_each)
+    return (min(size, resamples - done) for done in range(0, resamples, size))
+
+
+def draw_positions(n: int, shape: int | tuple[int, int], rng: np.random.Generator) -> np.ndarray:
+    """Draw from `n` units with replacement, and return their positions."""
+    return rng.integers(n, size=shape)
+
+
+def draw_counts(n: int, resamples: int, rng: np.random.Generator, fewer: int = 0) -> np.ndarray:
+    """Return how often each of `n` units (a column) is among a resample's `n - fewer` draws."""
+    cells = draw_positions(n, (resamples, n - fewer), rng) + n * np.arange(resamples)[:, None]
+    return np.bincount(cells.ravel(), minlength=resamples * n).reshape(resamples, n)
+
+
+def rao_wu_weights(n: int, resamples: int, rng: np.random.Generator) -> np.ndarray:
+    """Rao and Wu's bootstrap draws one unit fewer than it has, which unbiases a mean's variance."""
+    if n == 1:
+        return np.ones((resamples, 1))
+    return draw_counts(n, resamples, rng, fewer=1) * (n / (n - 1))
+
+
+def multinomial_counts(n: int, resamples: int, rng: np.random.Generator) -> np.ndarray:
+    """Draw counts as `draw_counts` does, by the random stream that the benchmark's seeds fix."""
+    return rng.multinomial(n, np.full(n, 1 / n), resamples)
 
 
 def quantiles(values: np.ndarray, at: Sequence[float] = (0.025, 0.975)) -> np.ndarray:
@@ -19,7 +48,7 @@ def percentile_interval(
 ) -> tuple[float, float]:
     """The 95% interval of `statistic`, which takes the positions of `n` resampled units."""
     with np.errstate(invalid="ignore", divide="ignore"):
-        values = np.array([statistic(rng.integers(n, size=n)) for _ in range(resamples)])
+        values = np.array([statistic(draw_positions(n, n, rng)) for _ in range(resamples)])
     low, high = quantiles(values)
     return float(low), float(high)
 
@@ -35,13 +64,10 @@ def resampled_totals(
     distinct, which = np.unique(clusters, return_inverse=True)
     n = len(distinct)
     sums = np.column_stack([np.bincount(which, column, n) for column in values.T]).astype(float)
-    totals = np.full((1 + resamples, values.shape[1]), np.nan)
-    totals[0] = sums.sum(axis=0)
-    for start in range(1, 1 + resamples if n > 1 else 1, _BLOCK):
-        block = totals[start : start + _BLOCK]
-        times = [np.bincount(rng.integers(n, size=n), minlength=n) for _ in block]
-        block[:] = np.array(times, dtype=float) @ sums
-    return totals
+    if n < 2:
+        return np.vstack([sums.sum(axis=0), np.full((resamples, values.shape[1]), np.nan)])
+    drawn = [draw_counts(n, size, rng).astype(float) @ sums for size in batches(resamples, n)]
+    return np.vstack([sums.sum(axis=0), *drawn])
 
 
 def summary(draws: np.ndarray) -> tuple[float, float, float]:

@@ -9,6 +9,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from harmspectrum.stats.resampling import batches, draw_counts, quantiles
 from harmspectrum.stats.threads import one_thread
 
 Statistic = Callable[[np.ndarray], np.ndarray]
@@ -16,7 +17,6 @@ Statistic = Callable[[np.ndarray], np.ndarray]
 DECIMALS = 12
 # Likewise for differences between such rounded sums.
 DECIMALS_OF_GAPS = 9
-_CELLS_AT_ONCE = 1_000_000
 
 
 def mean(values: np.ndarray, counts: np.ndarray) -> np.ndarray:
@@ -52,7 +52,7 @@ class Tail:
 
     def weights(self) -> np.ndarray:
         """Each unit's weight in the CVaR. Units that tie on the boundary share what is left."""
-        boundary = self.value_at_risk(once(len(self._values)))[0]
+        boundary = self.value_at_risk(sample_counts(len(self._values)))[0]
         size = tail_size(len(self._order), self._level)
         above, on = self._values > boundary, self._values == boundary
         return (above + on * (size - above.sum()) / on.sum()) / size
@@ -73,7 +73,7 @@ def tail_size(n: np.ndarray | int, level: float) -> np.ndarray:
     return np.round(n * (1 - level), 6)
 
 
-def once(n: int) -> np.ndarray:
+def sample_counts(n: int) -> np.ndarray:
     """The counts of the sample itself."""
     return np.ones((n, 1))
 
@@ -83,20 +83,13 @@ def estimate(statistic: Statistic, n: int, rng: np.random.Generator, resamples: 
 
     All rows see the same resamples of the `n` units, so a difference between two is paired.
     """
-    step = max(1, _CELLS_AT_ONCE // n)
+    counts = (
+        draw_counts(n, size, rng).T.astype(float, order="C") for size in batches(resamples, n)
+    )
     with one_thread():
-        value = statistic(once(n))[:, 0]
-        sizes = [min(step, resamples - done) for done in range(0, resamples, step)]
-        draws = np.hstack([statistic(_counts(n, size, rng)) for size in sizes])
-    ends = np.full((len(value), 2), np.nan)
-    defined = np.isfinite(draws).any(axis=1)
-    ends[defined] = np.nanquantile(draws[defined], [0.025, 0.975], axis=1).T
+        value = statistic(sample_counts(n))[:, 0]
+        ends = [quantiles(draws) for draws in np.hstack([statistic(each) for each in counts])]
     return np.column_stack([value, ends]).round(DECIMALS) + 0.0  # which turns -0.0 into 0.0
-
-
-def _counts(n: int, resamples: int, rng: np.random.Generator) -> np.ndarray:
-    cells = rng.integers(n, size=(resamples, n)) * resamples + np.arange(resamples)[:, None]
-    return np.bincount(cells.ravel(), minlength=n * resamples).reshape(n, -1).astype(float)
 
 
 def _drawn(values: np.ndarray, counts: np.ndarray) -> np.ndarray:

@@ -5,7 +5,7 @@ import pandas as pd
 
 from harmspectrum.errors import InputError, listing
 from harmspectrum.stats.ratios import ratio
-from harmspectrum.stats.resampling import quantiles
+from harmspectrum.stats.resampling import multinomial_counts, quantiles
 from harmspectrum.stats.threads import one_thread
 
 METHOD = ["method", "alignment", "information"]
@@ -105,7 +105,10 @@ def _interval(cells: pd.DataFrame, rng: np.random.Generator, resamples: int) -> 
     if len(cells) < 2 or resamples < 1:
         return np.nan, np.nan
     rater, item = (pd.factorize(cells[key], sort=True)[0] for key in ("rater_id", "item_id"))
-    rater_draws, item_draws = (_draws(codes.max() + 1, rng, resamples) for codes in (rater, item))
+    rater_draws, item_draws = (
+        multinomial_counts(codes.max() + 1, resamples, rng).T.astype(float, order="C")
+        for codes in (rater, item)
+    )
     errors = cells["error"].to_numpy()
     total, counted = np.zeros((2, resamples))
     with one_thread():
@@ -120,8 +123,3 @@ def _interval(cells: pd.DataFrame, rng: np.random.Generator, resamples: int) -> 
             counted += weight.any(axis=0)
     low, high = quantiles(ratio(total, counted))
     return float(low), float(high)
-
-
-def _draws(units: int, rng: np.random.Generator, resamples: int) -> np.ndarray:
-    """How often each unit (row) is drawn in each resample (column)."""
-    return rng.multinomial(units, np.full(units, 1 / units), resamples).T.astype(float, order="C")

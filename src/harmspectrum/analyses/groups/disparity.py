@@ -13,7 +13,7 @@ from harmspectrum.stats.disparity import (
     disparities,
     rates,
 )
-from harmspectrum.stats.resampling import quantiles
+from harmspectrum.stats.resampling import quantiles, rao_wu_weights
 
 AGREEMENTS = ("icc", "correlation")
 Draws = dict[str, np.ndarray]
@@ -37,7 +37,7 @@ def compare_groups(
     # Drawing raters again would add noise to the groups' means, and so lower their agreement.
     resampled = _joined(
         [
-            measured(draws.resampled(grouped, n, rng), draws.weights(n_items, n, rng), whole)
+            measured(draws.resampled(grouped, n, rng), rao_wu_weights(n_items, n, rng), whole)
             for n in draws.batches(grouped, resamples)
         ]
     )

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.special import ndtri, stdtrit
 
 from harmspectrum.analyses.groups.panels import Grouped
+from harmspectrum.stats import resampling
 from harmspectrum.stats.disparity import Tallies
 
 _CELLS_AT_ONCE = 300_000
@@ -13,16 +14,7 @@ _CELLS_AT_ONCE = 300_000
 
 def batches(grouped: Grouped, draws: int) -> Iterator[int]:
     each = max(len(grouped.names) * grouped.sheet.n_items, grouped.sheet.n_raters)
-    size = max(1, _CELLS_AT_ONCE // each)
-    return (min(size, draws - done) for done in range(0, draws, size))
-
-
-def weights(n: int, draws: int, rng: np.random.Generator) -> np.ndarray:
-    """Rao and Wu's bootstrap draws one unit fewer than it has, which unbiases a mean's variance."""
-    if n == 1:
-        return np.ones((draws, 1))
-    drawn = rng.integers(n, size=(draws, n - 1)) + n * np.arange(draws)[:, None]
-    return np.bincount(drawn.ravel(), minlength=draws * n).reshape(draws, n) * (n / (n - 1))
+    return resampling.batches(draws, each, _CELLS_AT_ONCE)
 
 
 def resampled(grouped: Grouped, draws: int, rng: np.random.Generator) -> Tallies:
@@ -31,7 +23,7 @@ def resampled(grouped: Grouped, draws: int, rng: np.random.Generator) -> Tallies
         return grouped.sheet.tally(grouped.groups)
     drawn = np.empty((draws, len(grouped.groups)))
     for group, size in enumerate(grouped.sizes):
-        drawn[:, grouped.groups == group] = weights(size, draws, rng)
+        drawn[:, grouped.groups == group] = resampling.rao_wu_weights(size, draws, rng)
     return grouped.sheet.tally(grouped.groups, drawn)
 
 

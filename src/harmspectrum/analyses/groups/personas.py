@@ -12,6 +12,7 @@ from harmspectrum.analyses.groups.matching import compared
 from harmspectrum.analyses.groups.panels import Grouped, Panel
 from harmspectrum.stats.disparity import Tallies
 from harmspectrum.stats.ratios import ratio
+from harmspectrum.stats.resampling import rao_wu_weights
 
 
 def compare_personas(
@@ -37,7 +38,7 @@ def compare_personas(
         once = np.ones((1, len(items)))
         observed = _gaps(real.sheet.tally(real.groups), fixed, once)[0]
         resampled = [
-            _gaps(draws.resampled(real, n, rng), fixed, draws.weights(len(items), n, rng))
+            _gaps(draws.resampled(real, n, rng), fixed, rao_wu_weights(len(items), n, rng))
             for n in draws.batches(real, resamples)
         ]
         fewest = min(len(items), *real.sizes)

@@ -41,7 +41,7 @@ def profiles(scores: Scores, risks: Risks, settings: Settings) -> pd.DataFrame:
         table[[name, f"{prefix}ci_low", f"{prefix}ci_high"]] = rows
 
     def cvars(values: np.ndarray) -> np.ndarray:
-        found = [tails.Tail(own, level).cvar(tails.once(len(own)))[0] for own in values]
+        found = [tails.Tail(own, level).cvar(tails.sample_counts(len(own)))[0] for own in values]
         return np.round(found, tails.DECIMALS)
 
     worst = len(scores.dimensions) * float(log_risk(np.array(1.0), settings.floor))

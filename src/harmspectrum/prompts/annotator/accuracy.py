@@ -14,7 +14,7 @@ from harmspectrum.prompts.annotator.heads import Examples, fit_examples, gather_
 from harmspectrum.stats.classification import auc
 from harmspectrum.stats.correlation import spearman_by_column
 from harmspectrum.stats.directed_ridge import Array
-from harmspectrum.stats.resampling import quantiles
+from harmspectrum.stats.resampling import draw_positions, quantiles
 
 FOLDS = 10
 REPEATS = 5
@@ -116,7 +116,9 @@ def check_harm_score(
         raise InputError("Label each prompt true (unsafe) or false (safe), with some of each.")
     classes = values[labels == 0], values[labels == 1]
     truth = np.sort(labels.astype(float))[:, None]
-    drawn = np.vstack([rng.choice(members, (len(members), resamples)) for members in classes])
+    drawn = np.vstack(
+        [each[draw_positions(len(each), (len(each), resamples), rng)] for each in classes]
+    )
     low, high = quantiles(auc(drawn, truth))
     return pd.DataFrame(
         {
