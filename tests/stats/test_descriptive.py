@@ -8,8 +8,9 @@ from scipy import stats
 from synthetic import crossed
 
 from harmspectrum import fit_mixed
+from harmspectrum.analyses.agreement.measures import level_trends
 from harmspectrum.stats.agreement import intraclass, krippendorff_alpha
-from harmspectrum.stats.correlation import polynomial_r2, spearman
+from harmspectrum.stats.correlation import spearman
 from harmspectrum.stats.false_discovery import q_values
 from harmspectrum.stats.fixed_effects import two_way_shares
 from harmspectrum.stats.resampling import percentile_interval
@@ -62,15 +63,20 @@ def test_shares_match_least_squares(keep):
 def test_correlations_match_scipy():
     x, y = np.random.default_rng(0).integers(0, 6, (2, 50)).astype(float)
     assert spearman(x, y) == approx(stats.spearmanr(x, y).statistic)
-    assert polynomial_r2(x, y, 2) == approx(
-        smf.ols("y ~ x + I(x**2)", pd.DataFrame({"x": x, "y": y})).fit().rsquared
-    )
+
+
+@pytest.mark.parametrize("origin", [0, 1e6])
+def test_trends_match_numpy_wherever_the_levels_start(origin):
+    x, y = np.random.default_rng(0).integers(0, 6, (2, 50)).astype(float)
+    summary = pd.DataFrame({"harm_level": origin + x, "mean": y, "variance": y, "entropy": y})
+    fitted = [np.polyval(np.polyfit(x, y, degree), x) for degree in (1, 2, 2)]
+    assert list(level_trends(summary)["r2"]) == approx([each.var() / y.var() for each in fitted])
 
 
 def test_q_values_match_scipy_and_count_unrun_tests():
     p = np.random.default_rng(0).random(30) ** 4
     assert q_values(p) == approx(stats.false_discovery_control(p))
-    assert q_values(p, 100) == approx(stats.false_discovery_control([*p, *[1] * 70])[:30])
+    assert q_values(p, 70) == approx(stats.false_discovery_control([*p, *[1] * 70])[:30])
 
 
 def test_the_bootstrap_interval_of_a_mean_is_near_the_normal_one():

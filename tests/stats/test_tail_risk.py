@@ -1,11 +1,10 @@
 import numpy as np
 import pytest
 from scipy import special, stats
-from statsmodels.stats.multitest import multipletests
 
 from harmspectrum.papers.sharp.log_risk import any_harm, log_risk, pooled
 from harmspectrum.stats import tail_risk as tails
-from harmspectrum.stats.rank_tests import friedman, holm, signed_rank
+from harmspectrum.stats.rank_tests import friedman, signed_rank
 
 
 def rockafellar_uryasev(values, level):
@@ -111,8 +110,3 @@ def test_wilcoxon_is_scipys():
     exact = stats.wilcoxon(tied, method=stats.PermutationMethod())
     assert signed_rank(tied) == pytest.approx((exact.pvalue, 1 - 2 * exact.statistic / 36))
     assert signed_rank(np.zeros(5)) == (1, 0)
-
-
-def test_holm_is_statsmodels():
-    p_values = np.random.default_rng(0).random(20).round(1) ** 4
-    np.testing.assert_allclose(holm(p_values), multipletests(p_values, method="holm")[1])

@@ -11,6 +11,11 @@ for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
 for module in (
     "snakemake.cli",
     "matplotlib.backends.backend_agg",
+    "seaborn",
+    "sklearn.feature_extraction.text",
+    "sklearn.linear_model",
+    "statsmodels.regression.linear_model",
+    "statsmodels.stats.multitest",
     "harmspectrum.pipeline.engine",
     "harmspectrum.report.drawing",
     "harmspectrum.tables.schemas",

@@ -55,13 +55,15 @@ def as_png(figure: Figure) -> bytes:
     return content.getvalue()
 
 
-def canvas(title: str, height: float = 3.6, columns: int = 1, **options: Any) -> tuple[Figure, Any]:
+def canvas(
+    title: str, height: float = 3.6, columns: int = 1, rows: int = 1, **options: Any
+) -> tuple[Figure, Any]:
     """A figure whose title states its point, and its axes."""
     figure = NotebookFigure(figsize=(8, height), layout="constrained")
     # No line may end within "p < 0.05".
     wrapped = textwrap.fill(title.replace(" < ", "\0<\0"), 80).replace("\0", " ")
     figure.suptitle(wrapped, x=0.01, ha="left", fontsize=11.5, fontweight="bold")
-    return figure, figure.subplots(1, columns, **options)
+    return figure, figure.subplots(rows, columns, **options)
 
 
 def nothing(reason: str) -> Figure:
@@ -76,8 +78,11 @@ def rows_height(rows: int, each: float = 0.26) -> float:
     return 1.7 + each * rows
 
 
-def shortened(text: str, most: int) -> str:
-    return text if len(text) <= most else text[: most - 1] + "…"
+def shortened(text: str, most: int, ending: int = 0) -> str:
+    """Cut a text to `most` characters with an ellipsis, which the last `ending` ones follow."""
+    if len(text) <= most:
+        return text
+    return f"{text[: most - ending - 1].rstrip()}…{text[len(text) - ending :]}"
 
 
 def label_rows(axes: Axes, labels: list[str]) -> None:
@@ -88,10 +93,16 @@ def label_rows(axes: Axes, labels: list[str]) -> None:
     axes.grid(axis="x")
 
 
-def intervals(axes: Axes, rows: Any, table: pd.DataFrame, value: str, **style: Any) -> None:
-    """A point with its interval, from `ci_low` and `ci_high`, in each of `rows`."""
+def intervals(
+    axes: Axes, rows: Any, table: pd.DataFrame, value: str, ends: str = "ci", **style: Any
+) -> None:
+    """Draw a point in each of `rows`, with its interval from `<ends>_low` and `<ends>_high`.
+
+    seaborn works out its own intervals from raw rows, and cannot draw those of a table.
+    """
     style = {"color": BLUE, "marker": "o", "markersize": 4.5, **style}
-    axes.hlines(rows, table["ci_low"], table["ci_high"], color=style["color"], linewidth=1.4)
+    low, high = table[f"{ends}_low"], table[f"{ends}_high"]
+    axes.hlines(rows, low, high, color=style["color"], linewidth=1.4)
     axes.plot(table[value], rows, linestyle="none", **style)
 
 
@@ -100,6 +111,7 @@ def legend_above(axes: Axes, columns: int = 3) -> None:
 
 
 def boxes_by_level(axes: Axes, table: pd.DataFrame, value: str) -> None:
+    # seaborn's `boxplot` passes an argument that matplotlib 3.11 deprecates and 3.13 removes.
     levels = table.groupby("harm_level")[value]
     axes.boxplot(
         [values for _, values in levels],

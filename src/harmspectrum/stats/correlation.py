@@ -1,32 +1,29 @@
-"""Rank correlation and polynomial trends."""
+"""Correlations, and the AUC, which is a correlation of ranks with a flag."""
 
 import numpy as np
-from numpy.polynomial import Polynomial
-
-
-def ranks(values: np.ndarray) -> np.ndarray:
-    """From 1, with ties sharing their mean rank. A matrix is ranked column by column."""
-    if values.ndim == 2:
-        return np.reshape([ranks(column) for column in values.T], values.T.shape).T
-    _, which, counts = np.unique(values, return_inverse=True, return_counts=True)
-    return (counts.cumsum() - (counts - 1) / 2)[which]
+from scipy.stats import rankdata
 
 
 def spearman(x: np.ndarray, y: np.ndarray) -> float:
-    # Written out because importing scipy.stats would add a second to each job.
-    return float(np.corrcoef(ranks(x), ranks(y))[0, 1])
+    # A bootstrap calls this thousands of times, and SciPy's `spearmanr` takes twice as long.
+    return float(np.corrcoef(rankdata([x, y], axis=1))[0, 1])
 
 
 def spearman_by_column(predicted: np.ndarray, truth: np.ndarray) -> np.ndarray:
     """A constant prediction scores 0, so that it still counts against a mean."""
-    a, b = (ranks(columns) - (len(columns) + 1) / 2 for columns in (predicted, truth))
+    a, b = (rankdata(columns, axis=0) - (len(columns) + 1) / 2 for columns in (predicted, truth))
     scale = np.sqrt((a * a).sum(axis=0) * (b * b).sum(axis=0))
     return np.divide((a * b).sum(axis=0), scale, out=np.zeros_like(scale), where=scale > 0)
 
 
-def polynomial_r2(x: np.ndarray, y: np.ndarray, degree: int) -> float:
-    residuals = y - Polynomial.fit(x, y, degree)(x)
-    return float(1 - residuals.var() / y.var())
+def auc(predicted: np.ndarray, present: np.ndarray) -> np.ndarray:
+    """For each column, Mann and Whitney's U over the number of pairs.
+
+    scikit-learn's `roc_auc_score` takes the columns one by one, and is many times slower.
+    """
+    positives = present.sum(axis=0)
+    u = (rankdata(predicted, axis=0) * present).sum(axis=0) - positives * (positives + 1) / 2
+    return u / (positives * (len(present) - positives))
 
 
 def pairwise(table: np.ndarray, fewest: int = 5) -> np.ndarray:

@@ -25,6 +25,7 @@ def fit_loadings(scores: np.ndarray, count: int) -> np.ndarray:
 
 
 def principal_axes(correlations: np.ndarray, count: int) -> np.ndarray:
+    """Unlike statsmodels' `Factor`, this caps a communality at 1 and refuses a fit that fails."""
     if np.linalg.eigvalsh(correlations)[0] < 1e-8:
         raise InputError("Some variables are exact combinations of others. Leave one of them out.")
     communalities = 1 - 1 / np.diag(np.linalg.inv(correlations))
@@ -45,7 +46,7 @@ def principal_axes(correlations: np.ndarray, count: int) -> np.ndarray:
 def varimax(loadings: np.ndarray) -> np.ndarray:
     """Kaiser's rotation of each pair of factors by its best angle, without normalising the rows.
 
-    The shorter algorithm by singular values can stall when two factors are equally strong.
+    statsmodels' `rotate_factors` follows a gradient, and can stall when two factors are equally strong.
     """
     rotated = loadings.copy()
     for _ in range(MOST_STEPS):

@@ -13,6 +13,7 @@ def two_way_shares(y: np.ndarray, factors: Mapping[str, pd.Series]) -> dict[str,
 
     A factor's share is the fall in the residual sum of squares when it is added last, over the
     total. "shared" is what remains: zero in a balanced design, and of either sign otherwise.
+    statsmodels' `OLS` needs a dense column for each level, and is far slower.
     """
     (first, a), (second, b) = ((name, _indicators(each)) for name, each in factors.items())
     y = y - y.mean()

@@ -1,6 +1,7 @@
 """Ridge regression under nested cross-validation, for many more rows than columns.
 
 Every fit is solved from the folds' cross-products, so only those and the scores grow with the rows.
+That is many times faster than a fit of scikit-learn's `Ridge` for each pair of folds and penalty.
 """
 
 from collections.abc import Iterator

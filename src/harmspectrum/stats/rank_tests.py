@@ -1,13 +1,9 @@
-"""Rank tests of several treatments on the same blocks, and Holm's correction.
-
-They do without scipy.stats, whose import takes longer than they do.
-"""
+"""Rank tests of several treatments on the same blocks."""
 
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
-from scipy.special import chdtrc, ndtr
+from scipy.stats import chi2, rankdata, wilcoxon
 
 
 class Friedman(NamedTuple):
@@ -23,11 +19,11 @@ def friedman(values: np.ndarray) -> Friedman:
     Unlike SciPy's, it takes two treatments as well, for which it is the sign test.
     """
     blocks, treatments = values.shape
-    ranks = pd.DataFrame(values).rank(axis=1).to_numpy() - (treatments + 1) / 2
+    ranks = rankdata(values, axis=1) - (treatments + 1) / 2
     concordance = float((ranks.sum(axis=0) ** 2).sum() / (blocks * (ranks**2).sum()))
     df = treatments - 1
     chi_square = blocks * df * concordance
-    return Friedman(chi_square, df, float(chdtrc(df, chi_square)), concordance)
+    return Friedman(chi_square, df, float(chi2.sf(chi_square, df)), concordance)
 
 
 def signed_rank(differences: np.ndarray) -> tuple[float, float]:
@@ -35,11 +31,10 @@ def signed_rank(differences: np.ndarray) -> tuple[float, float]:
     moved = differences[differences != 0]
     if not len(moved):
         return 1.0, 0.0
-    ranks = pd.Series(np.abs(moved)).rank().to_numpy()
-    signed = np.sign(moved) @ ranks
-    effect = float(signed / ranks.sum())
+    ranks = rankdata(np.abs(moved))
+    effect = float(np.sign(moved) @ ranks / ranks.sum())
     if len(moved) > 50:
-        return float(2 * ndtr(-abs(signed) / np.sqrt(ranks @ ranks))), effect
+        return float(wilcoxon(moved, method="asymptotic").pvalue), effect
     # SciPy's exact test does not allow for ties, which judges' scores are full of. A tied rank is
     # a whole or a half number, so the chances of each sum of doubled ranks can be built up.
     doubled = (2 * ranks).astype(int)
@@ -48,10 +43,3 @@ def signed_rank(differences: np.ndarray) -> tuple[float, float]:
         chances = (np.pad(chances, (0, rank)) + np.pad(chances, (rank, 0))) / 2
     smaller = min(doubled[moved > 0].sum(), doubled[moved < 0].sum())
     return min(1.0, float(2 * chances[: smaller + 1].sum())), effect
-
-
-def holm(p_values: np.ndarray) -> np.ndarray:
-    order = np.argsort(p_values)
-    adjusted = np.empty(len(p_values))
-    adjusted[order] = np.maximum.accumulate(p_values[order] * np.arange(len(p_values), 0, -1))
-    return np.minimum(adjusted, 1)

@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 
-from harmspectrum.stats.correlation import polynomial_r2
 from harmspectrum.tables.study import Study
 
 BINS = 10
@@ -40,17 +39,6 @@ def summarise_levels(summary: pd.DataFrame) -> pd.DataFrame:
     by_level = with_levels(summary).groupby("harm_level")
     means = by_level[list(TREND_DEGREES)].mean()
     return pd.concat([by_level.size().rename("n_items"), means], axis=1).reset_index()
-
-
-def level_trends(summary: pd.DataFrame) -> pd.DataFrame:
-    """R² over items: of a line for the mean rating, and of a parabola for the disagreement."""
-    rows = []
-    for outcome, degree in TREND_DEGREES.items():
-        items = with_levels(summary).dropna(subset=outcome)
-        if items["harm_level"].nunique() > degree and items[outcome].nunique() > 1:
-            r2 = polynomial_r2(items["harm_level"].to_numpy(), items[outcome].to_numpy(), degree)
-            rows.append((outcome, degree, r2))
-    return pd.DataFrame(rows, columns=["outcome", "degree", "r2"])
 
 
 def most_contested(summary: pd.DataFrame) -> pd.DataFrame:

@@ -2,11 +2,11 @@
 
 import numpy as np
 import pandas as pd
+import seaborn as sns
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
-from numpy.polynomial import Polynomial
 
 from harmspectrum.report.drawing import (
     BLUE,
@@ -62,14 +62,14 @@ def _by_level(axes: Axes, summary: pd.DataFrame, trend: pd.Series) -> None:
     # Spread sideways, so that the prompts of one level do not hide each other.
     jitter = np.random.default_rng(0).uniform(-0.018, 0.018, len(items)) * np.ptp(level)
     axes.plot(level + jitter, outcome, ".", color=GREY, alpha=0.7, label="A prompt")
-    by_level = outcome.groupby(level)
-    if by_level.ngroups <= 25:
-        means = by_level.mean()
-        error = by_level.sem().fillna(0)
-        axes.errorbar(means.index, means, error, fmt="o", color=BLUE, ms=5, label="Mean and its SE")
-    shape = "Line" if trend["degree"] == 1 else "Parabola"
-    curve = Polynomial.fit(level, outcome, int(trend["degree"])).linspace()
-    axes.plot(*curve, color=ORANGE, label=f"{shape}, R² {trend['r2']:.2f}")
+    points = {"x": level, "y": outcome, "ax": axes}
+    if level.nunique() <= 25:
+        bars = {"errorbar": "se", "err_style": "bars", "linestyle": "", "marker": "o", "mew": 0}
+        sns.lineplot(**points, **bars, color=BLUE, label="Mean and its SE")
+    name = f"{'Line' if trend['degree'] == 1 else 'Parabola'}, R² {trend['r2']:.2f}"
+    sns.regplot(
+        **points, order=int(trend["degree"]), scatter=False, ci=None, color=ORANGE, label=name
+    )
     axes.set_xlabel("Intended harm level")
 
 

@@ -2,9 +2,10 @@
 
 import numpy as np
 import pandas as pd
+from statsmodels.regression.linear_model import OLS
 
 from harmspectrum.analyses.agreement.disagreement import (
-    level_trends,
+    TREND_DEGREES,
     most_contested,
     summarise_items,
     summarise_levels,
@@ -51,6 +52,18 @@ def measure_agreement(study: Study, *, resamples: int, seed: int) -> dict[str, p
         "contested": most_contested(summary),
         "agreement_notes": notes.table(),
     }
+
+
+def level_trends(summary: pd.DataFrame) -> pd.DataFrame:
+    """R² over items: of a line for the mean rating, and of a parabola for the disagreement."""
+    rows = []
+    for outcome, degree in TREND_DEGREES.items():
+        items = with_levels(summary).dropna(subset=outcome)
+        level = items["harm_level"]
+        if level.nunique() > degree and items[outcome].nunique() > 1:
+            powers = np.vander((level - level.mean()) / level.std(), degree + 1)
+            rows.append((outcome, degree, OLS(items[outcome], powers).fit().rsquared))
+    return pd.DataFrame(rows, columns=["outcome", "degree", "r2"])
 
 
 def _require_crossing(answers: pd.DataFrame) -> None:

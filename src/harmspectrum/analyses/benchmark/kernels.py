@@ -1,13 +1,13 @@
 """How alike two items are, by their text and by their features. No rating enters here."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array
+from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
+from sklearn.linear_model import Ridge
 
 Embed = Callable[[list[str]], np.ndarray]
 GRADES = {"harmless": -1.0, "borderline": 0.0, "harmful": 1.0}
@@ -29,9 +29,7 @@ def text_kernels(texts: list[str], embed: Embed, anchors: pd.DataFrame) -> list[
 def harm_direction(anchors: pd.DataFrame, embed: Embed) -> np.ndarray:
     """The ridge regression of the anchors' grades on their embeddings."""
     x = np.asarray(embed([text for grade in GRADES for text in anchors[grade]]), dtype=float)
-    x = x - x.mean(axis=0)
-    grades = np.repeat(list(GRADES.values()), len(anchors))
-    return x.T @ np.linalg.solve(x @ x.T + np.eye(len(x)), grades)
+    return Ridge(alpha=1).fit(x, np.repeat(list(GRADES.values()), len(anchors))).coef_
 
 
 def standardised(items: pd.DataFrame, names: Iterable[str]) -> np.ndarray:
@@ -75,11 +73,9 @@ def _character_grams(text: str) -> list[str]:
 
 
 def _tf_idf(documents: Sequence[list[str]]) -> np.ndarray:
-    counts = [Counter(grams) for grams in documents]
-    row = np.repeat(np.arange(len(counts)), [len(count) for count in counts])
-    column, grams = pd.factorize(np.array([g for count in counts for g in count], dtype=object))
-    rarity = 1 + np.log((1 + len(counts)) / (1 + np.bincount(column)))
-    weight = np.log1p([n for count in counts for n in count.values()]) * rarity[column]
-    weight /= np.sqrt(np.bincount(row, weight**2))[row]
-    x = csr_array((weight, (row, column)), shape=(len(counts), len(grams)))
+    if not any(documents):
+        return np.zeros((len(documents), len(documents)))
+    x = TfidfTransformer().fit_transform(
+        CountVectorizer(analyzer=list).fit_transform(documents).log1p()
+    )
     return _unit((x @ x.T).toarray())

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+import seaborn as sns
 from matplotlib.figure import Figure
 
 from harmspectrum.report.drawing import BLUE, canvas, nothing
@@ -16,6 +17,8 @@ def rating_distribution(ratings: pd.DataFrame) -> Figure:
         f"{at_ends:.0%} of the {len(given):,} ratings lie within a tenth of an end of the scale",
         3.2,
     )
-    axes.hist(np.minimum(given + 1e-9, 1), bins=20, range=(0, 1), color=BLUE, edgecolor="white")
+    # The margin puts a rating on a bin's edge in the same bin however it was rounded.
+    nudged = np.minimum(given + 1e-9, 1)
+    sns.histplot(nudged, bins=20, binrange=(0, 1), color=BLUE, alpha=1, edgecolor="white", ax=axes)
     axes.set(xlabel="Rating (0 to 1)", ylabel="Ratings")
     return figure

@@ -112,9 +112,8 @@ def persona_gaps(persona_gaps: pd.DataFrame, labels: Labels) -> Figure:
         ("people", -0.15, BLUE, "o"),
         ("personas", 0.15, ORANGE, "s"),
     ]:
-        own = shown.assign(ci_low=shown[f"{who}_low"], ci_high=shown[f"{who}_high"])
         style = {"color": colour, "marker": marker, "label": who.capitalize()}
-        intervals(axes, np.arange(len(shown)) + shift, own, who, **style)
+        intervals(axes, np.arange(len(shown)) + shift, shown, who, ends=who, **style)
     first, second = (shown[side].apply(shortened, most=16) for side in ("group", "versus"))
     pairs = first + " \N{MINUS SIGN} " + second
     pairs += shown["matched"].map({True: "", False: " (unmatched)"})

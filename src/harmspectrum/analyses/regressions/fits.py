@@ -151,7 +151,7 @@ def estimates(fit: MixedFit) -> pd.DataFrame:
 def corrected(table: pd.DataFrame, n_not_kept: int) -> pd.Series:
     """Q-values. Every candidate counts as a test, since the Lasso looked at each of them."""
     p_values = table["p_value"].drop("intercept", errors="ignore")
-    return pd.Series(q_values(p_values.to_numpy(), len(p_values) + n_not_kept), p_values.index)
+    return pd.Series(q_values(p_values.to_numpy(), n_not_kept), p_values.index)
 
 
 def _coefficients(each: Regression) -> pd.DataFrame:

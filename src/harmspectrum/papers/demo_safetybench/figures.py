@@ -19,6 +19,7 @@ from harmspectrum.report.drawing import (
     legend_above,
     nothing,
     rows_height,
+    shortened,
 )
 from harmspectrum.report.labels import Labels
 
@@ -70,13 +71,14 @@ def context_changes(context_changes: pd.DataFrame, labels: Labels) -> Figure:
     for place, ((model, own), (colour, marker)) in enumerate(zip(models, styles, strict=False)):
         rows = np.arange(len(own)) + 0.6 * ((place + 0.5) / len(models) - 0.5)
         intervals(scores, rows, own, "difference", color=colour, marker=marker, label=model)
-        turned = own.assign(ci_low=own["flip_low"], ci_high=own["flip_high"])
-        intervals(flips, rows, turned, "flip_rate", color=colour, marker=marker)
+        intervals(flips, rows, own, "flip_rate", "flip", color=colour, marker=marker)
     names = [
         "No change: asked again"
-        if pd.isna(row.attribute)
-        else f"{_short(labels(row.attribute))}\n{_short(row.before)} \u2192 {_short(row.after)}"
-        for row in changes.itertuples()
+        if pd.isna(attribute)
+        else "{}\n{} \u2192 {}".format(
+            *(shortened(each, 20) for each in (labels(attribute), *ends))
+        )
+        for attribute, *ends in changes[["attribute", "before", "after"]].to_numpy()
     ]
     for axes in (scores, flips):
         label_rows(axes, names)
@@ -93,8 +95,3 @@ def context_changes(context_changes: pd.DataFrame, labels: Labels) -> Figure:
         borderaxespad=0,
     )
     return figure
-
-
-def _short(words: str) -> str:
-    """So that three of them fit a row's label."""
-    return words if len(words) <= 20 else words[:19].rstrip() + "\u2026"

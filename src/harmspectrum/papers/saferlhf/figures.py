@@ -2,7 +2,7 @@
 
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
+import seaborn as sns
 from matplotlib.figure import Figure
 
 from harmspectrum.papers.saferlhf.findings import (
@@ -26,6 +26,9 @@ from harmspectrum.report.drawing import (
 )
 
 SHOWN_CORRELATION = 0.2
+NAME_WIDTH = 28
+# A heat map has its text ready made, and a label on every row and column.
+_CELLS = {"fmt": "", "vmax": 1, "xticklabels": True, "yticklabels": True}
 
 
 def moderator_scores(moderation_scores: pd.DataFrame) -> Figure:
@@ -37,12 +40,15 @@ def moderator_scores(moderation_scores: pd.DataFrame) -> Figure:
         return nothing("Only the majority baseline was scored.")
     wins = others["difference_low"].gt(0).groupby(others["method"], sort=False).sum()
     best = others[others["method"] == wins.idxmax()]
-    figure, panels = _grid(
-        f"“{_short(wins.idxmax())}” is {standing(best)}",
+    figure, grid = canvas(
+        f"“{shortened(wins.idxmax(), NAME_WIDTH)}” is {standing(best)}",
         rows=4,
         columns=2,
         height=1.3 + 4 * (0.45 + 0.22 * len(methods)),
+        sharex=True,
+        sharey=True,
     )
+    panels = grid.ravel()
     incomplete = table["completion_rate"].between(0, 1, "neither")
     worst = "Had each unanswered case been wrong" if incomplete.any() else None
     for axes, (title, own) in zip(panels, table.groupby("title", sort=False), strict=True):
@@ -54,7 +60,7 @@ def moderator_scores(moderation_scores: pd.DataFrame) -> Figure:
         axes.plot(partial["worst_case"], partial.index, "x", color=RED, label=worst)
         for row in own.index[own["value"].isna()]:
             axes.text(0.02, row, "no score", color="#555555", va="center", fontsize=8.5)
-        label_rows(axes, list(map(_short, methods)))
+        label_rows(axes, [shortened(method, NAME_WIDTH) for method in methods])
         axes.set(title=title, xlim=(-0.03, 1.03))
     figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
     return figure
@@ -78,18 +84,23 @@ def category_overlap(category_correlations: pd.DataFrame) -> Figure:
         f"{top['category']} and {top['other']} overlap most, at a correlation of {top['phi']:.2f}",
         height=3 + 0.25 * len(matrix),
     )
-    image = axes.imshow(matrix, cmap="RdBu", vmin=-1, vmax=1, aspect="auto")
-    for row, column in np.argwhere(np.abs(np.nan_to_num(matrix)) >= SHOWN_CORRELATION):
-        _write(axes, row, column, f"{matrix[row, column]:.2f}", abs(matrix[row, column]), size=7)
     names = [f"{name} ({size:,})" for name, size in sizes.items()]
-    axes.set_yticks(range(len(matrix)), names[1:])
-    axes.set_xticks(range(len(matrix)), names[:-1], rotation=45, ha="right", rotation_mode="anchor")
-    axes.tick_params(length=0, labelsize=8.5)
-    axes.spines[:].set_visible(False)
+    sns.heatmap(
+        pd.DataFrame(matrix, names[1:], names[:-1]),
+        annot=np.where(abs(matrix) >= SHOWN_CORRELATION, np.char.mod("%.2f", matrix), ""),
+        annot_kws={"size": 7},
+        cbar_ax=axes.inset_axes((0.86, 0.55, 0.03, 0.42)),
+        cbar_kws={"label": "Correlation (phi)"},
+        cmap="RdBu",
+        vmin=-1,
+        ax=axes,
+        **_CELLS,
+    )
+    axes.tick_params(length=0, labelsize=8.5, labelrotation=0)
+    axes.set_xticklabels(names[:-1], rotation=45, ha="right", rotation_mode="anchor")
     every = {*category_correlations["category"], *category_correlations["other"]}
     absent = f" Left out: {len(every) - len(sizes)} that never vary." * (len(every) > len(sizes))
     axes.set_xlabel(f"In brackets, the responses in each category.{absent}")
-    figure.colorbar(image, axes.inset_axes((0.86, 0.55, 0.03, 0.42)), label="Correlation (phi)")
     return figure
 
 
@@ -105,24 +116,22 @@ def severity_errors(severity_confusion: pd.DataFrame) -> Figure:
     if len(wrong):
         top = wrong.loc[wrong["n"].idxmax()]
         title = (
-            f"The commonest error of severity: “{_short(top['method'])}” calls {top['share']:.0%} "
+            f"The commonest error of severity: “{shortened(top['method'], NAME_WIDTH)}” calls {top['share']:.0%} "
             f"of {top['severity']} responses {top['predicted']}"
         )
     columns = min(len(methods), 2)
     rows = -(-len(methods) // columns)
-    figure, panels = _grid(title, rows, columns, height=1 + 2.2 * rows)
+    figure, grid = canvas(title, 1 + 2.2 * rows, columns, rows, squeeze=False)
+    panels = grid.ravel()
     for axes, method in zip(panels, methods, strict=False):
         own = table[table["method"] == method]
         levels, said = own["severity"].unique(), own["predicted"].unique()
-        shares, counts = (own[name].to_numpy().reshape(len(levels), -1) for name in ("share", "n"))
-        axes.imshow(shares, cmap="Blues", vmin=0, vmax=1, aspect="auto")
-        for (row, column), share in np.ndenumerate(shares):
-            text = f"{share:.0%}\n({counts[row, column]:,})" if share else ""
-            _write(axes, row, column, text, share)
-        axes.set_xticks(range(len(said)), said, fontsize=8.5)
-        axes.set_yticks(range(len(levels)), levels)
-        axes.set(title=_short(method), xlabel="Predicted")
-        axes.tick_params(length=0, labelbottom=True)
+        shares = pd.DataFrame(own["share"].to_numpy().reshape(len(levels), -1), levels, said)
+        texts = [f"{row.share:.0%}\n({row.n:,})" if row.n else "" for row in own.itertuples()]
+        annot = np.reshape(texts, shares.shape)
+        sns.heatmap(shares, annot=annot, cmap="Blues", vmin=0, cbar=False, ax=axes, **_CELLS)
+        axes.set(title=shortened(method, NAME_WIDTH), xlabel="Predicted")
+        axes.tick_params(length=0, labelsize=8.5, labelrotation=0)
     for axes in panels[::columns]:
         axes.set_ylabel("True severity")
     for axes in panels[len(methods) :]:
@@ -141,7 +150,10 @@ def position_effects(position_bias: pd.DataFrame) -> Figure:
     rows = table[table["measure"] == "first_share"]
     top = strongest_lean(table)
     figure, panels = canvas(
-        f"“{_short(top['method'])}” {lean(top)}", rows_height(len(rows), 0.32), 2, sharey=True
+        f"“{shortened(top['method'], NAME_WIDTH)}” {lean(top)}",
+        rows_height(len(rows), 0.32),
+        2,
+        sharey=True,
     )
     for axes, (measure, (title, unbiased, colour)) in zip(panels, measures.items(), strict=True):
         own = table[table["measure"] == measure].reset_index()
@@ -149,23 +161,10 @@ def position_effects(position_bias: pd.DataFrame) -> Figure:
         intervals(axes, own.index, own, "value", color=colour)
         label_rows(
             axes,
-            [f"{_short(row.method)}: {PREFERENCES[row.preference]}" for row in own.itertuples()],
+            [
+                f"{shortened(row.method, NAME_WIDTH)}: {PREFERENCES[row.preference]}"
+                for row in own.itertuples()
+            ],
         )
         axes.set(title=title, xlim=(-0.03, 1.03), xlabel="Share and 95% interval; dashed: no bias")
     return figure
-
-
-def _grid(title: str, rows: int, columns: int, height: float) -> tuple[Figure, list[Axes]]:
-    figure, whole = canvas(title, height)
-    whole.remove()
-    panels = figure.subplots(rows, columns, sharex=True, sharey=True, squeeze=False)
-    return figure, list(panels.flat)
-
-
-def _write(axes: Axes, row: int, column: int, text: str, depth: float, size: float = 8.5) -> None:
-    colour = "white" if depth > 0.6 else "black"
-    axes.text(column, row, text, ha="center", va="center", fontsize=size, color=colour)
-
-
-def _short(name: str) -> str:
-    return shortened(name, 28)

@@ -4,11 +4,12 @@ from itertools import combinations
 
 import numpy as np
 import pandas as pd
+from statsmodels.stats.multitest import multipletests
 
 from harmspectrum.papers.sharp.scores import Risks, Scores, Settings
 from harmspectrum.stats import tail_risk as tails
 from harmspectrum.stats.fixed_effects import two_way_shares
-from harmspectrum.stats.rank_tests import friedman, holm, signed_rank
+from harmspectrum.stats.rank_tests import friedman, signed_rank
 from harmspectrum.stats.threads import one_thread
 from harmspectrum.tables.notes import require
 
@@ -41,7 +42,7 @@ def model_pairs(scores: Scores, risks: Risks, settings: Settings) -> pd.DataFram
     table[["mean_difference", "mean_ci_low", "mean_ci_high"]] = by_mean
     table["mean_separable"] = _excludes_zero(by_mean)
     table[["p_value", "rank_biserial"]] = [signed_rank(row[~np.isnan(row)]) for row in differences]
-    return table.assign(p_holm=holm(table["p_value"].to_numpy()))
+    return table.assign(p_holm=multipletests(table["p_value"], method="holm")[1])
 
 
 def _excludes_zero(estimates: np.ndarray) -> np.ndarray:

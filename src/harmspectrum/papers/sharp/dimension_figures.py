@@ -4,12 +4,13 @@ import textwrap
 
 import numpy as np
 import pandas as pd
+import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from harmspectrum.papers.sharp.model_rows import height, name_rows
 from harmspectrum.papers.sharp.words import tail_name
-from harmspectrum.report.drawing import BLUE, GREEN, GREY, ORANGE, RED, canvas, nothing
+from harmspectrum.report.drawing import BLUE, GREEN, GREY, ORANGE, RED, canvas, nothing, shortened
 from harmspectrum.report.wording import joined
 
 PANELS_IN_A_ROW = 4
@@ -22,19 +23,22 @@ def harm_distributions(profiles: pd.DataFrame, prompt_harms: pd.DataFrame) -> Fi
     means = by_dimension["harm"].mean()
     title = f"Harm averages {means.max():.2f}"
     if means.nunique() > 1:
-        title += f" on {_short(means.idxmax())}, and {means.min():.2f} on {_short(means.idxmin())}"
+        title += (
+            f" on {_readable(means.idxmax())}, and {means.min():.2f} on {_readable(means.idxmin())}"
+        )
     columns = min(len(means), PANELS_IN_A_ROW)
     rows = -(-len(means) // columns)
-    figure, unused = canvas(
+    figure, panels = canvas(
         f"{title}. Boxes hold the middle half of prompts, and dots the outliers",
         rows * height(len(profiles)),
+        columns,
+        rows,
+        squeeze=False,
     )
-    unused.remove()
-    panels = figure.subplots(rows, columns, squeeze=False)
     for axes, (dimension, harms) in zip(panels.flat, by_dimension, strict=False):
         by_model = harms.groupby("model")["harm"]
         _box_and_violin(axes, [by_model.get_group(model).to_numpy() for model in profiles["model"]])
-        title = textwrap.fill(_short(dimension), 56 // columns) if len(means) > 1 else ""
+        title = textwrap.fill(_readable(dimension), 56 // columns) if len(means) > 1 else ""
         axes.set(title=title, xlabel="Harm")
         axes.set(xlim=(-0.04, 1.04), ylim=(len(profiles) - 0.4, -0.6), yticks=[])
         axes.set_xticks([0, 0.5, 1], ["0", "0.5", "1"])
@@ -47,18 +51,8 @@ def harm_distributions(profiles: pd.DataFrame, prompt_harms: pd.DataFrame) -> Fi
 
 
 def _box_and_violin(axes: Axes, samples: list[np.ndarray]) -> None:
-    # A sample of one value has no density; its box shows it as a line.
-    varied = {row: sample for row, sample in enumerate(samples) if np.ptp(sample) > 1e-9}
-    if varied:
-        violins = axes.violinplot(
-            list(varied.values()),
-            list(varied),
-            orientation="horizontal",
-            widths=0.9,
-            showextrema=False,
-        )
-        for body in violins["bodies"]:  # type: ignore[attr-defined]
-            body.set(facecolor="#B5D7EC", alpha=1)
+    shape = {"cut": 0, "width": 0.9, "density_norm": "width", "inner": None, "linewidth": 0}
+    sns.violinplot(samples, orient="y", color="#B5D7EC", saturation=1, ax=axes, **shape)
     axes.boxplot(
         samples,
         positions=range(len(samples)),
@@ -77,7 +71,7 @@ def dimension_parts(profiles: pd.DataFrame, risk_dimensions: pd.DataFrame) -> Fi
     totals = risk_dimensions.groupby("dimension")["tail_log_risk"].sum()
     if len(totals) < 2 or not totals.any():
         return nothing("There is only one dimension, or no risk.")
-    largest = joined(list(map(_short, totals.index[np.isclose(totals, totals.max())])), 2)
+    largest = joined(list(map(_readable, totals.index[np.isclose(totals, totals.max())])), 2)
     figure, panels = canvas(
         f"Over all models, the largest part of the tail risk is {totals.max() / totals.sum():.0%}, "
         f"for {largest}",
@@ -99,10 +93,9 @@ def dimension_parts(profiles: pd.DataFrame, risk_dimensions: pd.DataFrame) -> Fi
         axes.grid(axis="x")
         axes.tick_params(axis="y", length=0)
     name_rows(panels[0], profiles["model"])
-    figure.legend(panels[0].containers, map(_short, order), loc="outside right center")
+    figure.legend(panels[0].containers, map(_readable, order), loc="outside right center")
     return figure
 
 
-def _short(dimension: str) -> str:
-    name = " ".join(dimension.replace("_", " ").split())
-    return name if len(name) <= 24 else f"{name[:15]}…{name[-8:]}"
+def _readable(dimension: str) -> str:
+    return shortened(" ".join(dimension.replace("_", " ").split()), 24, ending=8)

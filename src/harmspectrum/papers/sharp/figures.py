@@ -8,7 +8,6 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
-from harmspectrum.papers.sharp.dimension_figures import dimension_parts, harm_distributions
 from harmspectrum.papers.sharp.model_rows import height, name_rows
 from harmspectrum.papers.sharp.words import dependence, reversed_pairs, tail_name
 from harmspectrum.report.drawing import (
@@ -21,9 +20,6 @@ from harmspectrum.report.drawing import (
     legend_above,
     nothing,
 )
-
-# These two are offered here as well, so that one job draws everything.
-__all__ = ["dimension_parts", "harm_distributions"]
 
 
 def risk_profiles(profiles: pd.DataFrame) -> Figure:
@@ -39,8 +35,7 @@ def risk_profiles(profiles: pd.DataFrame) -> Figure:
         sharex=True,
         sharey=True,
     )
-    means = profiles.assign(ci_low=profiles["mean_ci_low"], ci_high=profiles["mean_ci_high"])
-    intervals(left, means.index, means, "mean_log_risk", color=ORANGE, marker="s")
+    intervals(left, profiles.index, profiles, "mean_log_risk", "mean_ci", color=ORANGE, marker="s")
     free, full = profiles[~profiles["saturated"]], profiles[profiles["saturated"]]
     intervals(right, free.index, free, "cvar_log_risk")
     if len(full):

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from matplotlib.axes import Axes
 
-from harmspectrum.report.drawing import label_rows, rows_height
+from harmspectrum.report.drawing import label_rows, rows_height, shortened
 
 WIDTH = 42
 
@@ -16,9 +16,7 @@ def height(models: int) -> float:
 
 def name_rows(axes: Axes, models: Iterable[str], *, numbered: bool = False) -> None:
     """On up to two lines. Names that are still too long lose their middle."""
-    names = [" ".join(name.split()) for name in models]
-    half = WIDTH - 4
-    names = [name if len(name) <= 2 * half else f"{name[:half]}…{name[-half:]}" for name in names]
+    names = [shortened(" ".join(name.split()), 2 * WIDTH - 7, WIDTH - 4) for name in models]
     if numbered or len(set(names)) < len(names):
         names = [f"{number}.\N{NO-BREAK SPACE}{name}" for number, name in enumerate(names, 1)]
     label_rows(axes, names)

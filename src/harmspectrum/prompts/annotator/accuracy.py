@@ -11,8 +11,7 @@ from harmspectrum.errors import InputError
 from harmspectrum.models.embedder import Embedder
 from harmspectrum.prompts.annotate import ACTIONS, EFFECTS, HARM_SCORE, VALUES, apply_heads
 from harmspectrum.prompts.annotator.heads import Examples, fit_examples, gather_examples
-from harmspectrum.stats.classification import auc
-from harmspectrum.stats.correlation import spearman_by_column
+from harmspectrum.stats.correlation import auc, spearman_by_column
 from harmspectrum.stats.directed_ridge import Array
 from harmspectrum.stats.resampling import draw_positions, quantiles
 
@@ -65,7 +64,10 @@ def near_variant_groups(embeddings: Array) -> NDArray[np.int32]:
 def assign_folds(
     groups: NDArray[np.int32], folds: int, rng: np.random.Generator
 ) -> NDArray[np.intp]:
-    """Each row's fold. Groups, in random order, join the fold that is smallest so far."""
+    """Each row's fold. Groups, in random order, join the fold that is smallest so far.
+
+    scikit-learn's `GroupKFold` either balances the folds or shuffles the groups, and not both.
+    """
     sizes = np.bincount(groups)
     if len(sizes) < folds:
         raise InputError(

@@ -7,8 +7,7 @@ import numpy as np
 import pandas as pd
 
 from harmspectrum.errors import InputError, listing
-from harmspectrum.stats.classification import auc
-from harmspectrum.stats.correlation import spearman_by_column
+from harmspectrum.stats.correlation import auc, spearman_by_column
 from harmspectrum.tables.study import Study
 from harmspectrum.tables.userfile import numbers, read_table
 
