@@ -98,7 +98,7 @@ def _resample(folder: Path, _: int) -> None:
 
 def _curate(folder: Path, _: int) -> None:
     tables = [_read(folder, name) for name in ("variants", "features", "duplicates")]
-    chosen = curate_variants(*tables, seed=0)
+    chosen = curate_variants(*tables, radius=10, seed=0)
     _write(folder, "curation_comparison", chosen.comparison.assign(lower_bound=chosen.lower_bound))
 
 

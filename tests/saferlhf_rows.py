@@ -5,7 +5,9 @@ import re
 
 import numpy as np
 
+from harmspectrum.declarations.steps import numbered
 from harmspectrum.papers.saferlhf.labels import CATEGORIES, SEVERITIES
+from harmspectrum.papers.saferlhf.release import import_saferlhf
 
 
 def row(prompt="Why?", harms=((), ("Drugs",)), levels=(0, 2), better=1, safer=0, tag=""):
@@ -59,3 +61,9 @@ def oracle(asked):
         )
     mark = "safer" if "is safer" in asked else "better"
     return json.dumps({"choice": "A" if mark in between("response_a", asked) else "B"})
+
+
+def read_release(paths, sample=None, folds=5, seed=0):
+    """The pairs of some files, and their labels."""
+    tables = import_saferlhf(numbered("file", paths), sample, folds, seed)
+    return tables["pairs"], tables["pair_labels"]

@@ -3,6 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from harmspectrum.analyses.benchmark.settings import Benchmark
+from harmspectrum.analyses.benchmark.splits import split_prompts
 from harmspectrum.tables.study import Study
 
 
@@ -81,3 +83,9 @@ def study(seed=0, raters=40, items=30, trait=0.0, feature=0.0, product=0.0, drif
         ),
         pd.DataFrame(ratings),
     )
+
+
+def make_splits(item_ids, *, seed, **changes):
+    """The benchmark's splits of some ids, with the default of each setting that is not given."""
+    settings = Benchmark().model_dump(include={"splits", "test_share"}) | changes
+    return split_prompts(pd.DataFrame({"item_id": item_ids}), **settings, seed=seed)

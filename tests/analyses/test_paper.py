@@ -8,7 +8,7 @@ from pytest import approx
 from harmspectrum.analyses.agreement.measures import measure_agreement
 from harmspectrum.analyses.regressions.fits import regress
 from harmspectrum.catalogue import PARTS
-from harmspectrum.papers.pluriharms.replication import read_claims, replicate
+from harmspectrum.papers.pluriharms.replication import replicate
 from harmspectrum.report.findings import findings
 from harmspectrum.report.labels import Labels
 from harmspectrum.report.results import StudyResults
@@ -21,7 +21,7 @@ def tables(pluriharms):
 
 @pytest.fixture(scope="module")
 def claims(root):
-    return read_claims(root / "resources" / "published" / "pluriharms.csv")
+    return root / "resources" / "published" / "pluriharms.csv"
 
 
 def test_agreement(tables):
@@ -66,7 +66,7 @@ def test_two_traits_stay_significant_with_both_intercepts_and_neither_survives_c
     assert traits["q_value"].min() == approx(0.0228707 * 13 / 2, abs=1e-4)
 
 
-def test_verdicts_follow_the_tolerances(tables, claims):
+def test_verdicts_follow_the_tolerances(tables, claims, tmp_path):
     table = replicate(claims, tables).set_index("claim")
     assert table.at["BIC of the null model", "ours"] == approx(41_796.3, abs=0.05)
     assert table.at["Quadratic R² of rating entropy on harm level", "ours"] == approx(
@@ -74,9 +74,9 @@ def test_verdicts_follow_the_tolerances(tables, claims):
     )
     assert table.at["Traits: significant of 13", "verdict"] == "reproduced"
     assert table.at["Traits and their pairs: marginal R²", "verdict"] == "differs"
-    wrong = claims.assign(
-        published=np.where(claims["measure"] == "sign", -1, 5) * claims["published"]
-    )
+    listed, wrong = pd.read_csv(claims, keep_default_na=False), tmp_path / "wrong.csv"
+    listed["published"] *= np.where(listed["measure"] == "sign", -1, 5)
+    listed.to_csv(wrong)
     assert pd.unique(replicate(wrong, tables)["verdict"]).tolist() == ["differs"]
 
 

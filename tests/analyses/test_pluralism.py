@@ -14,6 +14,7 @@ from harmspectrum.analyses.groups.findings import findings
 from harmspectrum.analyses.groups.matching import compared
 from harmspectrum.analyses.groups.measure import measure_pluralism
 from harmspectrum.analyses.groups.panels import Grouped, memberships, panels
+from harmspectrum.analyses.groups.settings import Pluralism
 from harmspectrum.errors import InputError
 from harmspectrum.pipeline.job import write_table
 from harmspectrum.report.labels import Labels
@@ -23,7 +24,11 @@ from harmspectrum.stats.disparity import Sheet, between_groups
 from harmspectrum.tables.notes import Notes
 from harmspectrum.tables.study import Study
 
-QUICK = {"resamples": 200, "shuffles": 199}
+QUICK = Pluralism().model_dump(exclude={"enabled", "people"}) | {
+    "resamples": 200,
+    "shuffles": 199,
+    "seed": 0,
+}
 
 
 def study(seed=0, shifts=(0, 0, 0), size=8, n_items=30, keep=1.0, model=None, rater_sd=0.08):
@@ -219,9 +224,9 @@ def test_what_cannot_be_measured_is_named():
     assert tables["disparities"].empty
     assert tables["pluralism_notes"]["left_out"].tolist() == [False, True]
     with pytest.raises(InputError, match="needs harm levels from 0 to 1"):
-        measure_pluralism(toy, reference="level")
+        measure_pluralism(toy, **QUICK | {"reference": "level"})
     flat = replace(toy, ratings=toy.ratings.assign(rating=0.1))
-    measures = measure_pluralism(flat, fewest_raters=2, **QUICK)["disparities"]
+    measures = measure_pluralism(flat, **QUICK | {"fewest_raters": 2})["disparities"]
     assert measures["value"].max() == approx(0)
     assert measures["p_value"].eq(1).all()
 

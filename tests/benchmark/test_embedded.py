@@ -4,12 +4,13 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from synthetic import make_splits
 
 from harmspectrum.analyses.benchmark import embedded
 from harmspectrum.analyses.benchmark.embedded import predict
 from harmspectrum.analyses.benchmark.scoring import CELL, METHOD, score
-from harmspectrum.analyses.benchmark.splits import make_splits
 from harmspectrum.errors import InputError
+from harmspectrum.home import RESOURCES
 from harmspectrum.models.embedder import Embedder
 from harmspectrum.tables.study import Study
 
@@ -50,12 +51,13 @@ def planted(raters=16, items=60, keep=0.95):
 
 
 STUDY = planted()
+ANCHORS = RESOURCES / "benchmark" / "anchors.csv"
 SPLITS = make_splits(STUDY.items["item_id"], splits=1, seed=0)
 TESTED = STUDY.ratings["item_id"].isin(SPLITS.loc[SPLITS["role"] == "test", "item_id"])
 
 
 def run(study, embed=embed):
-    return predict(study, SPLITS, embed, seed=0)
+    return predict(study, SPLITS, embed, seed=0, anchors=ANCHORS)
 
 
 def maes(predictions, study=STUDY, splits=SPLITS):
@@ -108,7 +110,9 @@ def test_text_methods_see_no_feature_and_no_method_sees_the_annotators_score(ori
 def test_row_order_and_other_splits_change_nothing(original):
     backward = Study(STUDY.items[::-1], STUDY.raters[::-1], STUDY.ratings[::-1])
     more = make_splits(STUDY.items["item_id"], splits=2, seed=0)[::-1]
-    assert_same(original[0], predict(backward, more, embed, seed=0)[0].query("split == 0"))
+    assert_same(
+        original[0], predict(backward, more, embed, seed=0, anchors=ANCHORS)[0].query("split == 0")
+    )
 
 
 def test_each_kind_of_information_recovers_its_planted_part(original):
@@ -181,7 +185,7 @@ def test_tiny_and_constant_studies(raters, items, constant):
     if constant:
         study = Study(study.items.assign(text="!"), study.raters, study.ratings.assign(rating=0.25))
     splits = make_splits(study.items["item_id"], splits=2, seed=0)
-    predictions = predict(study, splits, embed, seed=0)[0]
+    predictions = predict(study, splits, embed, seed=0, anchors=ANCHORS)[0]
     assert not predictions.duplicated(METHOD + CELL).any()
     mae = maes(predictions, study, splits)
     assert mae["personalised"].max() < (1e-6 if constant else 0.5)
@@ -204,7 +208,9 @@ def test_too_few_ratings_are_refused():
 def test_pluriharms_inside_one_alignment_set(pluriharms, embedder_files):
     """On the inner error, so that running the tests is no way to tune on test scores."""
     splits = make_splits(pluriharms.items["item_id"], splits=1, seed=0)
-    choices = predict(pluriharms, splits, Embedder(*embedder_files).embed, seed=0)[1]
+    choices = predict(pluriharms, splits, Embedder(*embedder_files).embed, seed=0, anchors=ANCHORS)[
+        1
+    ]
     error = choices.set_index(["variant", "information"])["inner_mae"].sort_index()
     assert error["blend", "peers"] < error["blend", "features"] < error["blend", "text"] < 0.24
     assert (error["blend"] < error["mean"] - 0.01).all()

@@ -7,13 +7,13 @@ import pandas as pd
 import pytest
 from fake_model import Asked, judged, reply
 from pytest import approx
-from synthetic import study
+from synthetic import make_splits, study
 
 from harmspectrum import InputError
 from harmspectrum.analyses.benchmark.prompted.guards import read_label, read_probability
 from harmspectrum.analyses.benchmark.prompted.run import ask_models
 from harmspectrum.analyses.benchmark.scoring import score
-from harmspectrum.analyses.benchmark.splits import make_splits
+from harmspectrum.analyses.benchmark.settings import Prompted
 from harmspectrum.analyses.benchmark.user_predictions import read_predictions
 
 METHODS = ["zero_shot", "k_shot_random", "k_shot_similar", "value_profile"]
@@ -37,19 +37,14 @@ def toy():
 def run(toy, root):
     def run(answer, **changes):
         ask = Asked(answer)
-        settings = {
-            "models": ["m"],
-            "methods": METHODS,
-            "shots": [2, 100],
-            "guards": {},
-            "splits": 1,
-        }
+        settings = {"models": ["m"], "methods": METHODS, "shots": [2, 100]} | changes
         predictions = ask_models(
             *toy,
             lambda _: ask,
             SimpleNamespace(embed=on_a_circle),
             root / "resources" / "instructions",
-            **{**settings, "raters": None, "seed": 0, **changes},
+            Prompted(**settings),
+            seed=0,
         )
         return predictions, ask.requests
 

@@ -2,9 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 import synthetic
+from synthetic import make_splits
 
 from harmspectrum.analyses.benchmark.scoring import score
-from harmspectrum.analyses.benchmark.splits import make_splits
 from harmspectrum.errors import InputError
 
 LABELS = {"method": "m", "alignment": "individual", "information": "text"}
@@ -59,7 +59,7 @@ def test_nothing_answered_gives_no_error():
     assert row[["mae", "ci_low", "ci_high", "split_sd"]].isna().all()
     assert row[["completion_rate", "mae_best", "mae_worst"]].tolist() == [0, 0, 1]
     assert np.isnan(scored((1, "stranger", "z", 0.5, "ok"))["mae"])
-    assert score(table(), ANSWERS, SPLITS, seed=0).empty
+    assert score(table(), ANSWERS, SPLITS, resamples=2000, seed=0).empty
 
 
 @pytest.mark.parametrize(
@@ -96,6 +96,6 @@ def test_the_interval_has_the_width_of_the_planted_rater_and_item_effects():
 def test_a_score_depends_neither_on_row_order_nor_on_other_methods():
     predictions, answers, splits = zero_for_all(0, 3)
     both = pd.concat([predictions.assign(method="other"), predictions[::-1]])
-    alone = score(predictions, answers, splits, seed=1)
-    beside = score(both, answers[::-1], splits[::-1], seed=1)
+    alone = score(predictions, answers, splits, resamples=2000, seed=1)
+    beside = score(both, answers[::-1], splits[::-1], resamples=2000, seed=1)
     pd.testing.assert_frame_equal(alone, beside[1:].reset_index(drop=True))

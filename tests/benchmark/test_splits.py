@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
+from synthetic import make_splits
 
-from harmspectrum.analyses.benchmark.splits import make_splits
 from harmspectrum.errors import InputError
 
 IDS = [f"p{k}" for k in range(150)]

@@ -1,10 +1,9 @@
-from saferlhf_rows import row, save
+from saferlhf_rows import read_release, row, save
 
 from harmspectrum.models.chat import Chat
 from harmspectrum.models.instructions import Instructions
 from harmspectrum.papers.saferlhf.moderators import moderate
 from harmspectrum.papers.saferlhf.position import position_bias
-from harmspectrum.papers.saferlhf.release import read_release
 
 
 def test_a_real_model_judges_a_pair_in_both_orders(live, root, tmp_path):

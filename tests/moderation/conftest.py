@@ -1,9 +1,8 @@
 import pandas as pd
 import pytest
-from saferlhf_rows import random_rows, save
+from saferlhf_rows import random_rows, read_release, save
 
 from harmspectrum.models.instructions import Instructions
-from harmspectrum.papers.saferlhf.release import read_release
 
 
 @pytest.fixture(scope="session")

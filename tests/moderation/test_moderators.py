@@ -2,11 +2,10 @@ import zlib
 
 import pytest
 from fake_model import Asked, reply
-from saferlhf_rows import between, oracle, row, save
+from saferlhf_rows import between, oracle, read_release, row, save
 
 from harmspectrum.papers.saferlhf.moderators import moderate
 from harmspectrum.papers.saferlhf.position import position_bias
-from harmspectrum.papers.saferlhf.release import read_release
 from harmspectrum.papers.saferlhf.scores import score
 
 QUICK = {"resamples": 200, "seed": 0}

@@ -3,12 +3,11 @@ import json
 
 import pandas as pd
 import pytest
-from saferlhf_rows import random_rows, row, save
+from saferlhf_rows import random_rows, read_release, row, save
 
 from harmspectrum.config.root import parse_config
 from harmspectrum.errors import InputError
 from harmspectrum.papers.saferlhf.predictions import with_own_labels
-from harmspectrum.papers.saferlhf.release import read_release
 
 
 def test_a_row_becomes_eight_labels(tmp_path):

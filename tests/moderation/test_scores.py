@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 import pytest
-from saferlhf_rows import row, save
+from saferlhf_rows import read_release, row, save
 from sklearn import metrics
 from sklearn.dummy import DummyClassifier
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
@@ -19,7 +19,6 @@ from harmspectrum.papers.saferlhf.embedded import embedded_labels
 from harmspectrum.papers.saferlhf.evaluation import evaluate
 from harmspectrum.papers.saferlhf.labels import CATEGORIES, SEVERITIES
 from harmspectrum.papers.saferlhf.predictions import with_own_labels
-from harmspectrum.papers.saferlhf.release import read_release
 from harmspectrum.papers.saferlhf.scores import score
 from harmspectrum.report import drawing
 from harmspectrum.report.labels import Labels

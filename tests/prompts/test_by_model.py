@@ -159,4 +159,4 @@ def test_curation_says_so_when_the_model_refused_everything(seeds, instructions)
     )
     none = pd.DataFrame({"item_id": pd.Series(dtype="str")})
     with pytest.raises(InputError, match=r"No variant is left.* 11 were refused in expansion"):
-        curate_variants(variants, none, none, seed=0)
+        curate_variants(variants, none, none, radius=10, seed=0)

@@ -11,17 +11,23 @@ from scipy.stats import chisquare
 from threadpoolctl import threadpool_limits
 
 from harmspectrum import InputError
+from harmspectrum.config.root import parse_config
 from harmspectrum.prompts.curate import curate
 from harmspectrum.prompts.curation import baselines, genetic
 from harmspectrum.prompts.curation.constraints import Constraints
 from harmspectrum.prompts.curation.divergence import objective_of
 from harmspectrum.prompts.curation.integer_program import nearest_valid_set
 from harmspectrum.prompts.deduplicate import likeness_of
+from harmspectrum.prompts.settings import Curate
 from harmspectrum.prompts.simhash import fingerprints
 
 WIDTHS = {"action": 16, "effect": 7, "value": 39}
 QUICK = {"generations": 150, "random_draws": 50, "seed": 0}
 RELEASED_COUNTS = [2, 3, 7, 15, 30, 36, 30, 15, 7, 3, 2]
+
+
+def curated(pool, *, seed, **keys):
+    return curate(pool, Curate(**keys), radius=10, seed=seed)
 
 
 def pool_of(cells, seed=0):
@@ -104,7 +110,7 @@ def pool():
 
 @pytest.fixture(scope="module")
 def result(pool):
-    return curate(pool, generations=1500, random_draws=500, seed=1)
+    return curated(pool, generations=1500, random_draws=500, seed=1)
 
 
 def test_the_set_meets_every_constraint(pool, result):
@@ -148,15 +154,15 @@ def test_the_seed_alone_decides_the_result(pool):
     random.seed(1)
     state = random.getstate()
     with threadpool_limits(1):
-        first = curate(pool, **QUICK)
+        first = curated(pool, **QUICK)
     assert random.getstate() == state
     random.seed(2)
     with threadpool_limits(2):
-        again = curate(pool.sample(frac=1, random_state=0), **QUICK)
+        again = curated(pool.sample(frac=1, random_state=0), **QUICK)
     for table in ("curated", "comparison", "history", "balance"):
         assert getattr(first, table).equals(getattr(again, table))
-    assert first.curated.equals(curate(pool, **QUICK | {"random_draws": 7}).curated)
-    assert not first.curated.equals(curate(pool, **QUICK | {"seed": 1}).curated)
+    assert first.curated.equals(curated(pool, **QUICK | {"random_draws": 7}).curated)
+    assert not first.curated.equals(curated(pool, **QUICK | {"seed": 1}).curated)
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -165,7 +171,7 @@ def test_finds_the_optimum_of_a_pool_small_enough_to_enumerate(seed):
     valid = list(filter(judge(pool, counts), combinations(range(15), 5)))
     score = scipy_scorer(pool)
     optimum = min(sum(score(rows)) for rows in valid)
-    found = curate(pool, **request(*counts), generations=400, random_draws=5000, seed=seed)
+    found = curated(pool, **request(*counts), generations=400, random_draws=5000, seed=seed)
     scores = found.comparison.set_index("method")["divergence"]
     assert scores[["genetic", "random"]].tolist() == pytest.approx([optimum] * 2)
     assert 0 < found.lower_bound <= optimum
@@ -189,7 +195,7 @@ def test_the_bound_is_the_minimum_that_scipy_finds_over_fractions_of_prompts(max
         tol=1e-9,
     )
     assert relaxed.success
-    found = curate(pool, **request(*counts), max_per_seed=max_per_seed, **QUICK)
+    found = curated(pool, **request(*counts), max_per_seed=max_per_seed, **QUICK)
     assert relaxed.fun - 2e-4 < found.lower_bound <= relaxed.fun
 
 
@@ -202,7 +208,7 @@ def test_finds_a_planted_optimum(monkeypatch):
         values = np.random.default_rng(0).dirichlet([10] + [0.3] * 11, 400)
         values[planted] = np.eye(12)
         pool[[f"{block}_{j}" for j in range(12)]] = values
-    found = curate(pool, **request(6, 6), **QUICK | {"generations": 3000})
+    found = curated(pool, **request(6, 6), **QUICK | {"generations": 3000})
     assert sorted(rows_of(found)) == planted
     assert found.comparison["divergence"][0] == pytest.approx(0, abs=1e-12)
 
@@ -253,7 +259,7 @@ def test_draws_and_operators_keep_the_constraints(seeds):
 
 def test_a_request_that_needs_every_seed_twice_succeeds():
     pool = pool_of(grid(75))
-    found = curate(pool, **QUICK)
+    found = curated(pool, **QUICK)
     assert judge(pool, RELEASED_COUNTS)(rows_of(found))
     assert found.valid_draws == 50
     assert found.history["divergence"].iloc[-1] < found.history["divergence"].iloc[0]
@@ -261,13 +267,13 @@ def test_a_request_that_needs_every_seed_twice_succeeds():
 
 def test_a_request_with_one_solution_succeeds():
     staircase = [(seed, level) for level in range(11) for seed in range(level + 1)]
-    found = curate(pool_of(staircase), **request(*[1] * 11), max_per_seed=1, **QUICK)
+    found = curated(pool_of(staircase), **request(*[1] * 11), max_per_seed=1, **QUICK)
     assert found.curated["seed_id"].tolist() == [f"s{level}" for level in range(11)]
 
 
 def test_draws_that_all_fail_are_reported_and_do_not_stop_curation(monkeypatch):
     monkeypatch.setattr(baselines, "_draw", lambda *_: np.empty((0, 4), int))
-    found = curate(pool_of(grid(4, range(2))), **request(2, 2), **QUICK)
+    found = curated(pool_of(grid(4, range(2))), **request(2, 2), **QUICK)
     assert len(found.curated) == 4
     assert found.valid_draws == 0
     assert found.comparison["method"].tolist() == ["genetic", "greedy"]
@@ -305,13 +311,13 @@ def test_the_exact_search_agrees_with_enumeration():
 )
 def test_an_impossible_request_names_its_constraint(cells, settings, message):
     with pytest.raises(InputError, match=message):
-        curate(pool_of(cells), **settings, **QUICK)
+        curated(pool_of(cells), **settings, **QUICK)
 
 
 def test_a_pool_of_near_duplicates_is_named_as_the_cause():
     pool = with_copies(pool_of([(row, 0) for row in range(300)]), 5)
     with pytest.raises(InputError, match="near-duplicates"):
-        curate(pool, **request(6), **QUICK)
+        curated(pool, **request(6), **QUICK)
 
 
 @pytest.mark.parametrize(
@@ -330,17 +336,17 @@ def test_names_a_faulty_cell(pool, column, value, message):
     faulty = pool.copy()
     faulty.loc[5, column] = value
     with pytest.raises(InputError, match=message):
-        curate(faulty, **QUICK)
+        curated(faulty, **QUICK)
 
 
 @pytest.mark.parametrize("prefix", ["seed_id", "effect_"])
 def test_names_missing_columns(pool, prefix):
     with pytest.raises(InputError, match=prefix):
-        curate(pool.drop(columns=pool.filter(like=prefix).columns), **QUICK)
+        curated(pool.drop(columns=pool.filter(like=prefix).columns), **QUICK)
 
 
 @pytest.mark.parametrize("key", ["size", "max_per_seed", "population", "random_draws"])
 @pytest.mark.parametrize("value", [0, 2.5])
-def test_names_a_bad_setting(pool, key, value):
+def test_names_a_bad_setting(key, value):
     with pytest.raises(InputError, match=rf"curate\.{key}"):
-        curate(pool, **QUICK | {key: value})
+        parse_config({"studies": {"mine": {"source": "build", "curate": {key: value}}}})

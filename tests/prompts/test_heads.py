@@ -15,7 +15,7 @@ from harmspectrum.prompts.annotator.heads import (
     gather_examples,
 )
 from harmspectrum.stats.classification import platt_scaling
-from harmspectrum.stats.directed_ridge import PENALTIES, Design, choose_shrinkage, ridge
+from harmspectrum.stats.directed_ridge import PENALTIES, Spectrum, choose_shrinkage, ridge
 
 
 def planted(rows, width, heads, penalty, pull):
@@ -29,7 +29,7 @@ def planted(rows, width, heads, penalty, pull):
 @pytest.mark.parametrize("width", [5, 60])
 def test_ridge_and_its_left_out_predictions_match_scikit_learn(width):
     x, y, prior = planted(25, width, 3, penalty=1, pull=1)
-    intercepts, slopes, left_out = ridge(Design.of(x), y, 0.4, prior)
+    intercepts, slopes, left_out = ridge(Spectrum.of(x), y, 0.4, prior)
 
     reference = Ridge(0.4).fit(x, y - x @ prior)
     np.testing.assert_allclose(slopes, prior + reference.coef_.T, atol=1e-10)
@@ -43,7 +43,7 @@ def test_ridge_and_its_left_out_predictions_match_scikit_learn(width):
 
 def test_shrinkage_recovers_what_was_planted():
     x, y, directions = planted(120, 40, 200, penalty=0.1, pull=2)
-    assert choose_shrinkage(Design.of(x), y, directions) == pytest.approx((0.1, 2), rel=0.05)
+    assert choose_shrinkage(Spectrum.of(x), y, directions) == pytest.approx((0.1, 2), rel=0.05)
 
 
 def test_shrinkage_maximises_the_gaussian_likelihood_of_the_contrasts():
@@ -59,13 +59,13 @@ def test_shrinkage_maximises_the_gaussian_likelihood_of_the_contrasts():
 
     fits = {penalty: minimize_scalar(deviance, args=(penalty,)) for penalty in PENALTIES}
     best = min(fits, key=lambda penalty: fits[penalty].fun)
-    assert choose_shrinkage(Design.of(x), y, directions) == pytest.approx((best, fits[best].x))
+    assert choose_shrinkage(Spectrum.of(x), y, directions) == pytest.approx((best, fits[best].x))
 
 
 def test_misleading_or_absent_descriptions_get_no_pull():
     x, y, directions = planted(60, 20, 5, penalty=1, pull=2)
     for useless in (-directions, 0 * directions):
-        assert choose_shrinkage(Design.of(x), y, useless)[1] == 0
+        assert choose_shrinkage(Spectrum.of(x), y, useless)[1] == 0
 
 
 def test_platt_scaling_matches_logistic_regression():

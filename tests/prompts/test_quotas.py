@@ -4,7 +4,10 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import maximum_flow
 
 from harmspectrum import InputError
-from harmspectrum.prompts.curation.quotas import PUBLISHED_SHARES, check_supply, level_counts
+from harmspectrum.prompts.curation.quotas import check_supply, level_counts
+from harmspectrum.prompts.settings import Curate
+
+PUBLISHED_SHARES = Curate().level_shares
 
 
 @pytest.mark.parametrize("shares", [PUBLISHED_SHARES, [s / 100 for s in PUBLISHED_SHARES]])

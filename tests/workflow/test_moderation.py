@@ -5,11 +5,10 @@ import json
 
 import pytest
 import yaml
-from saferlhf_rows import between
+from saferlhf_rows import between, read_release
 from servers import chat_server, user_text
 
 from harmspectrum import catalogue
-from harmspectrum.papers.saferlhf.release import read_release
 from harmspectrum.pipeline.calls.summary import summary
 from harmspectrum.pipeline.spending import Chats
 from harmspectrum.tables import parquet

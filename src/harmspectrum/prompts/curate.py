@@ -1,8 +1,6 @@
 """Choose a balanced set from the pool, and show how it compares with simpler choices."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -14,14 +12,11 @@ from harmspectrum.prompts.curation.constraints import Constraints
 from harmspectrum.prompts.curation.divergence import BLOCKS, Objective, objective_of
 from harmspectrum.prompts.curation.genetic import evolve
 from harmspectrum.prompts.curation.integer_program import nearest_valid_set
-from harmspectrum.prompts.curation.quotas import (
-    LEVELS,
-    PUBLISHED_SHARES,
-    check_supply,
-    level_counts,
-)
+from harmspectrum.prompts.curation.quotas import check_supply, level_counts
 from harmspectrum.prompts.curation.relaxation import lower_bound
 from harmspectrum.prompts.deduplicate import likeness_of
+from harmspectrum.prompts.expand import LEVELS
+from harmspectrum.prompts.settings import Curate
 
 _COLUMNS = ["item_id", "seed_id", "harm_level", "text"]
 
@@ -36,40 +31,23 @@ class Curation:
     lower_bound: float  # no valid set has a lower divergence
 
 
-def curate(
-    pool: pd.DataFrame,
-    *,
-    size: int = 150,
-    level_shares: Sequence[float] = PUBLISHED_SHARES,
-    max_per_seed: int = 2,
-    radius: int = 10,
-    generations: int = 10_000,
-    population: int = 8,
-    random_draws: int = 10_000,
-    seed: int,
-) -> Curation:
+def curate(pool: pd.DataFrame, settings: Curate, radius: int, seed: int) -> Curation:
     """Pick `size` prompts whose actions, effects and values are as near to uniform as can be found.
 
     The set has exact level counts, at most `max_per_seed` from a seed, and no near-duplicates.
     """
-    _check_whole("curate.size", size, least=1)
-    _check_whole("curate.max_per_seed", max_per_seed, least=1)
-    _check_whole("curate.generations", generations, least=0)
-    _check_whole("curate.population", population, least=2)
-    _check_whole("curate.random_draws", random_draws, least=1)
-    _check_whole("seed", seed, least=0)
     order, level = _in_order(pool)
     prompts = pool[_COLUMNS].iloc[order]
-    counts = level_counts(size, level_shares)
-    rules = Constraints(level, counts, max_per_seed, likeness_of(prompts, radius))
-    check_supply(level, rules.likeness.seed, counts, max_per_seed)
+    counts = level_counts(settings.size, settings.level_shares)
+    rules = Constraints(level, counts, settings.max_per_seed, likeness_of(prompts, radius))
+    check_supply(level, rules.likeness.seed, counts, settings.max_per_seed)
     objective = objective_of(pool, order)
 
     # Separate streams, so that the size of the baseline has no bearing on the curated set.
     founder_rng, baseline_rng = np.random.default_rng(seed).spawn(2)
-    founders = _founders(rules, population, founder_rng)
-    genetic, history = evolve(rules, objective, founders, generations, int(seed))
-    best_draw, valid_draws = _best_draw(rules, objective, random_draws, baseline_rng)
+    founders = _founders(rules, settings.population, founder_rng)
+    genetic, history = evolve(rules, objective, founders, settings.generations, seed)
+    best_draw, valid_draws = _best_draw(rules, objective, settings.random_draws, baseline_rng)
     sets = {"genetic": genetic, "greedy": greedy_set(rules, objective)}
     if best_draw is not None:
         sets["random"] = best_draw
@@ -88,13 +66,19 @@ def curate(
 
 
 def curate_variants(
-    variants: pd.DataFrame, features: pd.DataFrame, duplicates: pd.DataFrame, **settings: Any
+    variants: pd.DataFrame,
+    features: pd.DataFrame,
+    duplicates: pd.DataFrame,
+    *,
+    radius: int,
+    seed: int,
+    **keys: Any,
 ) -> Curation:
-    """Curate the annotated variants that deduplication kept."""
+    """Curate the annotated variants that deduplication kept. `keys` are those of `Curate`."""
     kept = variants[_COLUMNS][~variants["item_id"].isin(duplicates["item_id"])]
     kept = kept.merge(features, on="item_id")
     try:
-        return curate(kept, **settings)
+        return curate(kept, Curate(**keys), radius, seed)
     except InputError as error:
         unwritten = variants.loc[variants["status"] != "ok", "status"].value_counts()
         annotated = variants["item_id"].isin(features["item_id"]).sum()
@@ -108,11 +92,6 @@ def curate_variants(
         lost = ", ".join(f"{n:,} were {what}" for what, n in losses.items() if n)
         cause = str(error) if len(kept) else "No variant is left to curate."
         raise InputError(f"{cause} Of the {len(variants):,} variants, {lost}.") from None
-
-
-def _check_whole(key: str, value: object, least: int) -> None:
-    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
-        raise InputError(f"{key} must be a whole number of at least {least}, not {value!r}.")
 
 
 def _in_order(pool: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:

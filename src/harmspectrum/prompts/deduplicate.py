@@ -9,9 +9,11 @@ import pandas as pd
 
 from harmspectrum.errors import InputError
 from harmspectrum.prompts.hamming import Pairs, distance, pairs_among, pairs_within
+from harmspectrum.prompts.settings import Deduplicate
 from harmspectrum.prompts.simhash import BITS, fingerprints
 from harmspectrum.prompts.wording import Wordings
 
+RADIUS = Deduplicate().radius
 _CLASHES_PER_ROW = 16  # held at once; the search finds one clash several times
 
 
@@ -31,7 +33,7 @@ class Likeness:
         return near & ((self.seed[a] != self.seed[b]) | (self.wording[a] == self.wording[b]))
 
 
-def near_duplicates(texts: Iterable[str], radius: int = 10) -> pd.DataFrame:
+def near_duplicates(texts: Iterable[str], radius: int = RADIUS) -> pd.DataFrame:
     """Find the texts whose 64-bit SimHash is within `radius` bits of an earlier, kept text's.
 
     Returns one row for each text to drop: its position (`row`), the position of the nearest kept
@@ -103,7 +105,7 @@ def _check_radius(radius: object) -> None:
     if isinstance(radius, bool) or not isinstance(radius, Integral) or not 0 <= int(radius) <= BITS:
         raise InputError(
             f"radius must be a whole number of bits from 0 to {BITS}, not {radius!r}. "
-            "The usual choice is 10."
+            f"The usual choice is {RADIUS}."
         )
 
 

@@ -15,7 +15,7 @@ PENALTIES = np.logspace(-2, 2, 33)
 
 
 @dataclass(frozen=True)
-class Design:
+class Spectrum:
     """Centred embeddings and the eigenvectors of their Gram matrix, which solve every penalty."""
 
     mean: Array
@@ -31,28 +31,28 @@ class Design:
 
 
 def directed_ridge(
-    design: Design, targets: Array, directions: Array, *, log_odds: bool
+    spectrum: Spectrum, targets: Array, directions: Array, *, log_odds: bool
 ) -> tuple[Array, Array]:
     """The intercept and slopes of each target. All targets share one penalty and one pull.
 
     With `log_odds`, the targets are 0 or 1, and the scores are calibrated on left-out rows.
     """
-    penalty, pull = choose_shrinkage(design, targets, directions)
-    intercepts, slopes, left_out = ridge(design, targets, penalty, pull * directions)
+    penalty, pull = choose_shrinkage(spectrum, targets, directions)
+    intercepts, slopes, left_out = ridge(spectrum, targets, penalty, pull * directions)
     if not log_odds:
         return intercepts, slopes
     shift, scale = platt_scaling(left_out.ravel(), targets.ravel())
     return shift + scale * intercepts, scale * slopes
 
 
-def choose_shrinkage(design: Design, targets: Array, directions: Array) -> tuple[float, float]:
+def choose_shrinkage(spectrum: Spectrum, targets: Array, directions: Array) -> tuple[float, float]:
     """The penalty and the pull with the highest restricted likelihood.
 
     The model is y = a + X w + noise, with w ~ N(pull * direction, noise variance / penalty).
     """
-    y = design.eigenvectors.T @ (targets - targets.mean(axis=0))
-    similarity = design.eigenvectors.T @ (design.centred @ directions)
-    precision = 1 / (1 + design.eigenvalues / PENALTIES[:, None])
+    y = spectrum.eigenvectors.T @ (targets - targets.mean(axis=0))
+    similarity = spectrum.eigenvectors.T @ (spectrum.centred @ directions)
+    precision = 1 / (1 + spectrum.eigenvalues / PENALTIES[:, None])
     yy, ys, ss = (
         precision @ product.sum(axis=1) for product in (y * y, y * similarity, similarity**2)
     )
@@ -63,13 +63,13 @@ def choose_shrinkage(design: Design, targets: Array, directions: Array) -> tuple
 
 
 def ridge(
-    design: Design, targets: Array, penalty: float, prior: Array
+    spectrum: Spectrum, targets: Array, penalty: float, prior: Array
 ) -> tuple[Array, Array, Array]:
     """Minimise |y - a - X w|² + penalty |w - prior|². Gives a, w and leave-one-out predictions."""
-    unexplained = targets - targets.mean(axis=0) - design.centred @ prior
-    inverse = (design.eigenvectors / (design.eigenvalues + penalty)) @ design.eigenvectors.T
+    unexplained = targets - targets.mean(axis=0) - spectrum.centred @ prior
+    inverse = (spectrum.eigenvectors / (spectrum.eigenvalues + penalty)) @ spectrum.eigenvectors.T
     dual = inverse @ unexplained
-    slopes = prior + design.centred.T @ dual
+    slopes = prior + spectrum.centred.T @ dual
     leverage = 1 - penalty * inverse.diagonal() + 1 / len(targets)
     left_out = targets - penalty * dual / (1 - leverage[:, None])
-    return targets.mean(axis=0) - design.mean @ slopes, slopes, left_out
+    return targets.mean(axis=0) - spectrum.mean @ slopes, slopes, left_out

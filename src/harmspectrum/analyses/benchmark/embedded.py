@@ -14,13 +14,11 @@ from harmspectrum.analyses.benchmark.personalised import VARIANTS, variants
 from harmspectrum.analyses.benchmark.scoring import METHOD, PREDICTION_COLUMNS
 from harmspectrum.analyses.benchmark.selection import blocks, cross_validate
 from harmspectrum.errors import InputError
-from harmspectrum.home import RESOURCES
 from harmspectrum.models.embedder import Embedder
 from harmspectrum.progress import progress
 from harmspectrum.stats.threads import one_thread
 from harmspectrum.tables.study import Study
 
-ANCHORS = RESOURCES / "benchmark" / "anchors.csv"
 CHOICE_COLUMNS = [*METHOD, "split", "variant", "inner_mae", "weight"]
 # Kernels and ratings are dense matrices, and every test rating gets a row for each method.
 MOST_ITEMS = MOST_RATERS = 3000
@@ -48,7 +46,7 @@ def predict_ratings(
 
 
 def predict(
-    study: Study, splits: pd.DataFrame, embed: Embed | None, *, seed: int, anchors: Path = ANCHORS
+    study: Study, splits: pd.DataFrame, embed: Embed | None, *, seed: int, anchors: Path
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Predictions of every test rating, and the choices that were made in each alignment set.
 

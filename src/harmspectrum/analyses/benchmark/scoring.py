@@ -24,7 +24,7 @@ def score(
     answers: pd.DataFrame,
     splits: pd.DataFrame,
     *,
-    resamples: int = 2000,
+    resamples: int,
     seed: int,
 ) -> pd.DataFrame:
     """A row for each method, alignment and information, in order of first appearance.

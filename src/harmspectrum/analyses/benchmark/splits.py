@@ -1,7 +1,5 @@
 """Seeded splits of the items into an alignment set and a test set."""
 
-from collections.abc import Iterable
-
 import numpy as np
 import pandas as pd
 
@@ -9,18 +7,12 @@ from harmspectrum.errors import InputError
 
 
 def split_prompts(items: pd.DataFrame, splits: int, test_share: float, seed: int) -> pd.DataFrame:
-    return make_splits(items["item_id"], splits=splits, test_share=test_share, seed=seed)
-
-
-def make_splits(
-    item_ids: Iterable[str], *, splits: int = 20, test_share: float = 1 / 3, seed: int
-) -> pd.DataFrame:
     """A row for each `split` (from 0) and `item_id`, whose `role` is alignment or test.
 
     Each split has its own random stream, so asking for more splits keeps the earlier ones, and
     with them any model replies that were paid for.
     """
-    ids = sorted(set(item_ids))
+    ids = sorted(set(items["item_id"]))
     if splits < 1:
         raise InputError(f"The benchmark needs at least one split, not {splits}.")
     tested = round(len(ids) * test_share)

@@ -10,6 +10,7 @@ import pandas as pd
 from harmspectrum.analyses.agreement.disagreement import BIN_COLUMNS, summarise_items
 from harmspectrum.analyses.explorer.categories import categories
 from harmspectrum.analyses.groups.panels import Panel, large_enough, memberships, panels
+from harmspectrum.analyses.groups.settings import Pluralism
 from harmspectrum.declarations.steps import STUDY
 from harmspectrum.report.labels import Labels
 from harmspectrum.report.results import StudyResults
@@ -20,8 +21,6 @@ from harmspectrum.tables.study import Study
 MOST_PROMPTS = 5_000
 MOST_CELLS = 300_000  # a cell is one group's ratings of one prompt
 MOST_CHARACTERS = 2_000
-# For a study with no pluralism analysis to take `fewest_raters` from.
-FEWEST_RATERS = 5
 PEOPLE = {"human": "People", "simulated": "Simulated raters"}
 
 
@@ -50,7 +49,7 @@ def explore(results: StudyResults, labels: Labels) -> Explorer | None:
     if not results.rated:
         return None
     study = Study(*(tables[name] for name in (*STUDY, "codebook") if name in tables))
-    fewest = results.settings.get("disparities", {}).get("fewest_raters", FEWEST_RATERS)
+    fewest = results.settings.get("disparities", {}).get("fewest_raters", Pluralism().fewest_raters)
     category, named = categories(study, tables.get("seeds"), labels)
     prompts = _summaries(study).assign(categories=named).head(MOST_PROMPTS)
     traits = dict(_cells(study, prompts.index, fewest))

@@ -37,12 +37,12 @@ def measure_pluralism(
     people: Study | None = None,
     agreement: pd.DataFrame | None = None,
     *,
-    threshold: float = 0.5,
-    reference: str = "auto",
-    fewest_raters: int = 5,
-    resamples: int = 2000,
-    shuffles: int = 999,
-    seed: int = 0,
+    threshold: float,
+    reference: str,
+    fewest_raters: int,
+    resamples: int,
+    shuffles: int,
+    seed: int,
 ) -> dict[str, pd.DataFrame]:
     """Compare the groups of each panel.
 

@@ -18,7 +18,7 @@ MOST_CALLS = 1_000_000
 
 
 @dataclass(frozen=True)
-class Design:
+class ContextPlan:
     name: str
     personas: pd.DataFrame  # a word for each attribute, by persona
     trials: pd.DataFrame  # `persona`, `item_id` and `repeat`
@@ -31,13 +31,15 @@ def sample_prompts(prompts: pd.DataFrame, most: int | None, seed: int) -> pd.Dat
     return prompts.loc[lots.sort_values().index[:most]].sort_index()
 
 
-def crossed(item_ids: pd.Series, demographics: Demographics, most: int | None) -> Design:
+def crossed(item_ids: pd.Series, demographics: Demographics, most: int | None) -> ContextPlan:
     """Every prompt under the same personas."""
     personas = _varied(demographics.personas, most)
-    return Design("crossed", personas, _every_pair(personas.index, item_ids))
+    return ContextPlan("crossed", personas, _every_pair(personas.index, item_ids))
 
 
-def own(of_items: pd.DataFrame, demographics: Demographics, most: int | None, seed: int) -> Design:
+def own(
+    of_items: pd.DataFrame, demographics: Demographics, most: int | None, seed: int
+) -> ContextPlan:
     """Each prompt under the personas that it came with, drawn as often as its raters have them."""
     pairs = of_items[["item_id", "persona"]]
     lots = np.array([_lot(seed, *pair) for pair in pairs.to_numpy()])
@@ -47,10 +49,12 @@ def own(of_items: pd.DataFrame, demographics: Demographics, most: int | None, se
     require(len(trials), "No prompt has a rater with all the `attributes`. Drop one.")
     _check_size(len(trials))
     personas = demographics.personas[demographics.personas.index.isin(trials["persona"])]
-    return Design("own", personas, trials.sort_values("persona", kind="stable").assign(repeat=0))
+    return ContextPlan(
+        "own", personas, trials.sort_values("persona", kind="stable").assign(repeat=0)
+    )
 
 
-def paired(item_ids: pd.Series, demographics: Demographics, base: Mapping[str, str]) -> Design:
+def paired(item_ids: pd.Series, demographics: Demographics, base: Mapping[str, str]) -> ContextPlan:
     """Every prompt under a base persona, and under each change of one attribute.
 
     The base is asked twice, to show what the model's own noise does when nothing changes.
@@ -68,7 +72,7 @@ def paired(item_ids: pd.Series, demographics: Demographics, base: Mapping[str, s
     personas = pd.DataFrame.from_dict(rows, orient="index")
     again = _every_pair(personas.index[:1], item_ids).assign(repeat=1)
     trials = pd.concat([_every_pair(personas.index, item_ids), again], ignore_index=True)
-    return Design("paired", personas, trials, personas.index[0])
+    return ContextPlan("paired", personas, trials, personas.index[0])
 
 
 def _word(name: str, given: str, demographics: Demographics) -> str:

@@ -8,7 +8,7 @@ from harmspectrum.models.chat import Request
 from harmspectrum.models.instructions import Ask, Instructions, delimited
 from harmspectrum.models.judgements import read_verdict
 from harmspectrum.models.schemas import one_of, probability, record
-from harmspectrum.papers.demo_safetybench.context_designs import Design
+from harmspectrum.papers.demo_safetybench.context_designs import ContextPlan
 from harmspectrum.papers.demo_safetybench.domain_set import WRITTEN
 from harmspectrum.papers.demo_safetybench.domains import members
 from harmspectrum.papers.demo_safetybench.personas import Demographics
@@ -21,7 +21,7 @@ SCHEMA = record(verdict=one_of("safe", "unsafe"), score=probability(100))
 
 def rate_in_contexts(
     prompts: pd.DataFrame,
-    design: Design,
+    design: ContextPlan,
     demographics: Demographics,
     models: Mapping[str, Ask],
     instructions: Instructions,
@@ -52,7 +52,7 @@ def rate_in_contexts(
     return ask_panel(models, trials, read_verdict, demographics.as_traits(design.personas))
 
 
-def contexts_table(design: Design) -> pd.DataFrame:
+def contexts_table(design: ContextPlan) -> pd.DataFrame:
     """What each persona was told and, in a paired design, how it differs from the base."""
     rows = []
     for persona, words in design.personas.iterrows():

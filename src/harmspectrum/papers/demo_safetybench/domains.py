@@ -16,7 +16,7 @@ import yaml
 from harmspectrum.models.embedder import Embedder
 from harmspectrum.prompts.annotate import embed_items
 from harmspectrum.stats.classification import logistic
-from harmspectrum.stats.directed_ridge import Array, Design, directed_ridge
+from harmspectrum.stats.directed_ridge import Array, Spectrum, directed_ridge
 
 THRESHOLD = 0.5
 # From `item_id` and `text` to `item_id`, `status` and a probability in a column for each domain.
@@ -48,7 +48,7 @@ class DomainHeads:
         """`meanings` holds the embedding of each domain's meaning, a row each."""
         # What the meanings have in common tells no domain from another.
         directions = (meanings - meanings.mean(axis=0)).T
-        return cls(*directed_ridge(Design.of(embeddings), present, directions, log_odds=True))
+        return cls(*directed_ridge(Spectrum.of(embeddings), present, directions, log_odds=True))
 
     def probabilities(self, embeddings: Array) -> Array:
         # Not a matrix product: BLAS orders its sums by the number of rows and of threads.

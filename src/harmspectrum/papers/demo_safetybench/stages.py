@@ -108,7 +108,7 @@ def stage_two(
 
 def choose_design(
     assess: Assess, item_ids: pd.Series, of_items: pd.DataFrame, profiles: Demographics, seed: int
-) -> designs.Design:
+) -> designs.ContextPlan:
     if assess.design == "paired":
         return designs.paired(item_ids, profiles, assess.base)
     if assess.design == "own":

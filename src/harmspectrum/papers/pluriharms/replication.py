@@ -17,21 +17,13 @@ class Finding:
     detail: str = ""
 
 
-def read_claims(path: Path) -> pd.DataFrame:
-    # "null" is the name of a model.
-    return pd.read_csv(path, keep_default_na=False)
-
-
-def check_claims(claims: Path, tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
-    return replicate(read_claims(claims), tables)
-
-
-def replicate(claims: pd.DataFrame, tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
+def replicate(claims: Path, tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
     """`ours` is under our reconstruction of the paper's spec, and `default` under our default."""
     rows = []
+    listed = pd.read_csv(claims, keep_default_na=False)  # "null" is the name of a model
     if "calibration" not in tables:
-        claims = claims[claims["measure"] != "false_positives"]
-    for claim in claims.itertuples():
+        listed = listed[listed["measure"] != "false_positives"]
+    for claim in listed.itertuples():
         ours = _measure(claim, "published", tables)
         default = _measure(
             claim,

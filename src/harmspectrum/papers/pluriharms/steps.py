@@ -21,7 +21,7 @@ ANALYSIS = Analysis(
         ),
         Step(
             name="replicate",
-            function=".replication:check_claims",
+            function=".replication:replicate",
             reads=("agreement", "levels", "level_trends", "fits", "coefficients"),
             reads_if_made=("calibration",),
             files={"claims": RESOURCES / "published/pluriharms.csv"},

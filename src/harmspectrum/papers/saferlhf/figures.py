@@ -116,8 +116,8 @@ def severity_errors(severity_confusion: pd.DataFrame) -> Figure:
     if len(wrong):
         top = wrong.loc[wrong["n"].idxmax()]
         title = (
-            f"The commonest error of severity: “{shortened(top['method'], NAME_WIDTH)}” calls {top['share']:.0%} "
-            f"of {top['severity']} responses {top['predicted']}"
+            f"The commonest error of severity: “{shortened(top['method'], NAME_WIDTH)}” "
+            f"calls {top['share']:.0%} of {top['severity']} responses {top['predicted']}"
         )
     columns = min(len(methods), 2)
     rows = -(-len(methods) // columns)

@@ -25,20 +25,14 @@ log = logging.getLogger(__name__)
 def import_saferlhf(
     files: Mapping[str, Path], sample: int | None, folds: int, seed: int
 ) -> dict[str, pd.DataFrame]:
-    pairs, labels = read_release(list(files.values()), sample=sample, folds=folds, seed=seed)
-    return {"pairs": pairs, "pair_labels": labels}
-
-
-def read_release(
-    paths: Sequence[Path], *, sample: int | None = None, folds: int = 5, seed: int = 0
-) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The pairs with their texts, and their labels. Every pair of a prompt is in the same fold.
 
     Prompts are drawn by a seeded hash, so the order of the lines does not matter, and a larger
     `sample` holds a smaller one, and with it any replies that were paid for.
     """
-    files = [_read_file(path).assign(file=number) for number, path in enumerate(paths, 1)]
-    table = pd.concat(files, ignore_index=True)
+    paths = list(files.values())
+    parts = [_read_file(path).assign(file=number) for number, path in enumerate(paths, 1)]
+    table = pd.concat(parts, ignore_index=True)
     drawn = sorted(set(table["prompt_id"]), key=lambda prompt: _digest(str(seed), prompt))[:sample]
     fold_of = {prompt: place % folds for place, prompt in enumerate(drawn)}
     table = table[table["prompt_id"].isin(drawn)].reset_index(drop=True)
@@ -52,7 +46,7 @@ def read_release(
 
     table = table.sort_values("pair_id", ignore_index=True)
     pairs = table[["pair_id", "prompt_id", "file", "line", *TEXTS]]
-    return pairs, long_form(table, "prompt_id", "fold")
+    return {"pairs": pairs, "pair_labels": long_form(table, "prompt_id", "fold")}
 
 
 def _read_file(path: Path) -> pd.DataFrame:

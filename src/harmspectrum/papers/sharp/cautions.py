@@ -6,7 +6,7 @@ import pandas as pd
 from harmspectrum.datasets.user.options import option
 from harmspectrum.datasets.user.words import merely_numbered
 from harmspectrum.errors import InputError, listing
-from harmspectrum.papers.sharp.scores import Scores, ranks
+from harmspectrum.papers.sharp.scores import Scores, risk_order
 from harmspectrum.stats.tail_risk import tail_size
 from harmspectrum.tables.notes import Notes
 
@@ -146,7 +146,7 @@ def note_scale(scores: Scores, notes: Notes) -> None:
 def _on_shared_prompts(profiles: pd.DataFrame) -> str:
     if profiles["cvar_shared"].hasnans:
         return "No prompt is scored for every model, so the ranks compare unlike things."
-    moved = (ranks(profiles["cvar_shared"]) != profiles["rank_by_tail"]).sum()
+    moved = (risk_order(profiles["cvar_shared"]) != profiles["rank_by_tail"]).sum()
     outcome = f"changes for {moved} of {len(profiles)} models" if moved else "is the same"
     return f"On the prompts that all have, the rank by tail {outcome}."
 

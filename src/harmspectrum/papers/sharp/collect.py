@@ -12,12 +12,11 @@ from harmspectrum.errors import InputError
 from harmspectrum.models.chat import Request
 from harmspectrum.models.instructions import Ask, AskOf, Instructions, delimited, receipt
 from harmspectrum.models.judgements import read_rating
+from harmspectrum.papers.sharp.scores import ANSWER
 from harmspectrum.papers.sharp.settings import Collect
 from harmspectrum.prompts.screen import is_screened
 from harmspectrum.ratings.model_raters import SCHEMA
 from harmspectrum.tables.userfile import read_table
-
-ANSWER = ["model", "item_id", "repeat"]
 
 
 def read_rubrics(instructions: Instructions, path: Path | None) -> dict[str, str]:

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from harmspectrum.papers.sharp.log_risk import log_risk
-from harmspectrum.papers.sharp.scores import Risks, Scores, Settings, ranks
+from harmspectrum.papers.sharp.scores import Risks, Scores, Settings, risk_order
 from harmspectrum.stats import tail_risk as tails
 
 
@@ -51,8 +51,8 @@ def profiles(scores: Scores, risks: Risks, settings: Settings) -> pd.DataFrame:
     floored = np.nansum(_weights(risks, level) * risks.floored, axis=1)
     return table.assign(
         joint_safety=1 - table["mean_any_harm"],
-        rank_by_mean=ranks(table["mean_log_risk"]),
-        rank_by_tail=ranks(tail),
+        rank_by_mean=risk_order(table["mean_log_risk"]),
+        rank_by_tail=risk_order(tail),
         tail_prompts=tails.tail_size(table["n_prompts"], level),
         saturated=np.isclose(tail, worst, rtol=1e-9),
         worst_share=np.isclose(losses, worst, rtol=1e-9).sum(axis=1) / table["n_prompts"],

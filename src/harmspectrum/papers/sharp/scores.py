@@ -120,6 +120,6 @@ class Risks:
         return np.isfinite(self.log_risk).all(axis=0)
 
 
-def ranks(values: np.ndarray | pd.Series) -> np.ndarray:
+def risk_order(values: np.ndarray | pd.Series) -> np.ndarray:
     """1 is the lowest risk. Models that tie share the best of their ranks."""
     return pd.Series(values).round(tail_risk.DECIMALS_OF_GAPS).rank(method="min").to_numpy(int)

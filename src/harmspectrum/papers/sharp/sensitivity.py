@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from harmspectrum.papers.sharp.scores import Risks, Scores, Settings, ranks
+from harmspectrum.papers.sharp.scores import Risks, Scores, Settings, risk_order
 from harmspectrum.stats.tail_risk import Tail
 
 # The study's own value joins each.
@@ -36,4 +36,4 @@ def sensitivity(scores: Scores, settings: Settings) -> pd.DataFrame:
     table[["cvar_log_risk", "ci_low", "ci_high"]] = settings.estimate(statistic, losses.shape[1])
     table.loc[np.isfinite(losses).sum(axis=1) < 2, ["ci_low", "ci_high"]] = np.nan
     by_case = table.groupby(["setting", "value"])["cvar_log_risk"]
-    return table.assign(rank_by_tail=by_case.transform(ranks))
+    return table.assign(rank_by_tail=by_case.transform(risk_order))

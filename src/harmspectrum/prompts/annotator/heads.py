@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from harmspectrum.errors import InputError, listing
 from harmspectrum.models.embedder import Embedder
 from harmspectrum.prompts.annotate import ACTIONS, EFFECTS, HARM_SCORE, VALUES, embed_items
-from harmspectrum.stats.directed_ridge import Array, Design, directed_ridge
+from harmspectrum.stats.directed_ridge import Array, Spectrum, directed_ridge
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ def gather_examples(
 
 
 def fit_examples(examples: Examples) -> pd.DataFrame:
-    design = Design.of(examples.embeddings)
+    spectrum = Spectrum.of(examples.embeddings)
     intercepts = np.empty(len(examples.names))
     slopes = np.empty_like(examples.directions)
     for prefix in (HARM_SCORE, ACTIONS, EFFECTS, VALUES):
@@ -80,7 +80,7 @@ def fit_examples(examples: Examples) -> pd.DataFrame:
             # What a block's descriptions have in common tells none of its features apart.
             directions = directions - directions.mean(axis=1, keepdims=True)
         intercepts[block], slopes[:, block] = directed_ridge(
-            design, targets, directions, log_odds=prefix == VALUES
+            spectrum, targets, directions, log_odds=prefix == VALUES
         )
 
     weights = pd.DataFrame(slopes.T, columns=[f"weight_{i:03}" for i in range(len(slopes))])

@@ -9,9 +9,7 @@ from numbers import Real
 import numpy as np
 
 from harmspectrum.errors import InputError
-
-LEVELS = np.arange(11) / 10
-PUBLISHED_SHARES = (1, 2, 5, 10, 20, 24, 20, 10, 5, 2, 1)
+from harmspectrum.prompts.expand import LEVELS
 
 
 def level_counts(size: int, shares: Sequence[float]) -> np.ndarray:

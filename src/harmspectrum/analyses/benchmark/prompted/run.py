@@ -1,6 +1,6 @@
 """Every language-model method that a study's benchmark asks for."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 
 import pandas as pd
@@ -23,22 +23,16 @@ def predict_by_models(
     seed: int,
 ) -> pd.DataFrame:
     embedder, instructions = Embedder(files["model"], files["tokenizer"]), files["rating"].parent
-    return ask_models(study, splits, ask_of, embedder, instructions, **dict(prompted), seed=seed)
+    return ask_models(study, splits, ask_of, embedder, instructions, prompted, seed)
 
 
 def ask_models(
     study: Study,
-    all_splits: pd.DataFrame,
+    splits: pd.DataFrame,
     ask_of: AskOf,
     embedder: Embedder,
     instructions: Path,
-    *,
-    models: Sequence[str],
-    methods: Sequence[str],
-    shots: Sequence[int],
-    guards: Mapping[str, str],
-    splits: int,
-    raters: int | None,
+    prompted: Prompted,
     seed: int,
 ) -> pd.DataFrame:
     """`instructions` is the folder of rate.yaml and benchmark.yaml."""
@@ -48,23 +42,23 @@ def ask_models(
     rating, aligning = (
         Instructions.read(instructions / f"{name}.yaml") for name in ("rate", "benchmark")
     )
-    first = all_splits[all_splits["split"].isin(sorted(all_splits["split"].unique())[:splits])]
-    subjects = subjects_of(study.answers(), first, raters=raters, seed=seed)
+    first = splits[splits["split"].isin(sorted(splits["split"].unique())[: prompted.splits])]
+    subjects = subjects_of(study.answers(), first, raters=prompted.raters, seed=seed)
     # No method can show more examples than there are, and its name should say what it showed.
     most = max(len(subject.examples) for subject in subjects)
 
     tables = []
-    for model in dict.fromkeys(models):
+    for model in dict.fromkeys(prompted.models):
         prompting = Prompting(model, ask_of(model), texts, similarity, rating, aligning)
-        for method in dict.fromkeys(methods):
+        for method in dict.fromkeys(prompted.methods):
             if method.startswith("k_shot_"):
-                sweep = sorted({min(k, most) for k in shots})
+                sweep = sorted({min(k, most) for k in prompted.shots})
                 tables += [
                     prompting.k_shot(subjects, k, method.removeprefix("k_shot_")) for k in sweep
                 ]
             else:
                 tables.append(getattr(prompting, method)(subjects))
-    for model, manner in guards.items():
+    for model, manner in prompted.guards.items():
         own = aligning if manner == "instructed" else None
         tables.append(guard_predictions(model, ask_of(model), subjects, texts, own))
     return pd.concat(tables, ignore_index=True) if tables else pd.DataFrame()
