@@ -12,6 +12,7 @@ from harmspectrum.analyses.benchmark.gaussian_process import (
     likelihood_weights,
     moment_weights,
 )
+from harmspectrum.analyses.benchmark.kernels import _tf_idf
 from harmspectrum.analyses.benchmark.selection import equal_shares, greedy_weights
 
 
@@ -58,3 +59,8 @@ def test_the_blend_cancels_opposite_errors():
     share = equal_shares(np.array([0, 0, 2]))
     assert share.tolist() == [0.25, 0.25, 0.5]
     assert greedy_weights(residuals, share).tolist() == [0.8, 0.2, 0]
+
+
+def test_texts_without_a_word_are_like_no_other():
+    assert _tf_idf([[], []]).tolist() == [[0, 0], [0, 0]]
+    np.testing.assert_allclose(_tf_idf([["a"], []]), [[1, -1], [-1, 1]])

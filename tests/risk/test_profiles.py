@@ -227,3 +227,9 @@ def test_only_a_judge_that_scored_its_own_answers_is_warned_of():
     harms = np.random.default_rng(0).random((2, 20, 1, 1, 2))
     harms[0, ..., 0] = np.nan
     assert "may favour them: '1'." in run(harms)["notes"]
+
+
+def test_holm_multiplies_the_smallest_p_by_the_number_of_pairs():
+    harms = np.random.default_rng(0).random((3, 60)) * [[0.5], [0.7], [0.9]]
+    pairs = run(harms)["risk_pairs"].sort_values("p_value")
+    np.testing.assert_allclose(pairs["p_holm"], (pairs["p_value"] * [3, 2, 1]).cummax())

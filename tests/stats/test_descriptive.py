@@ -60,9 +60,10 @@ def test_shares_match_least_squares(keep):
     assert shares == approx({**expected, "residual": 1 - both}, abs=1e-9)
 
 
-def test_correlations_match_scipy():
+def test_spearman_is_the_correlation_of_mean_ranks():
     x, y = np.random.default_rng(0).integers(0, 6, (2, 50)).astype(float)
-    assert spearman(x, y) == approx(stats.spearmanr(x, y).statistic)
+    assert spearman(x, y) == approx(pd.Series(x).rank().corr(pd.Series(y).rank()))
+    assert np.isnan(spearman(x, np.ones(50)))
 
 
 @pytest.mark.parametrize("origin", [0, 1e6])

@@ -1,12 +1,12 @@
 """Correlations, and the AUC, which is a correlation of ranks with a flag."""
 
 import numpy as np
-from scipy.stats import rankdata
+from scipy.stats import rankdata, spearmanr
 
 
 def spearman(x: np.ndarray, y: np.ndarray) -> float:
-    # A bootstrap calls this thousands of times, and SciPy's `spearmanr` takes twice as long.
-    return float(np.corrcoef(rankdata([x, y], axis=1))[0, 1])
+    """NaN, with no warning, if either does not vary, as may happen in a resample."""
+    return float(spearmanr(x, y).statistic) if np.ptp(x) and np.ptp(y) else np.nan
 
 
 def spearman_by_column(predicted: np.ndarray, truth: np.ndarray) -> np.ndarray:

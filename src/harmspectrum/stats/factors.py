@@ -46,7 +46,7 @@ def principal_axes(correlations: np.ndarray, count: int) -> np.ndarray:
 def varimax(loadings: np.ndarray) -> np.ndarray:
     """Kaiser's rotation of each pair of factors by its best angle, without normalising the rows.
 
-    statsmodels' `rotate_factors` follows a gradient, and can stall when two factors are equally strong.
+    statsmodels' `rotate_factors` can stall when two factors are equally strong.
     """
     rotated = loadings.copy()
     for _ in range(MOST_STEPS):

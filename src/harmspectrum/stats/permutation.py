@@ -18,7 +18,7 @@ def p_values(observed: np.ndarray, shuffled: Callable[[], np.ndarray], shuffles:
 def t_statistics(x: np.ndarray, y: np.ndarray, weights: np.ndarray) -> np.ndarray:
     """Of each column of `x`, in a weighted regression with an intercept.
 
-    It runs once for each shuffle, and statsmodels' `WLS` takes about three times as long.
+    It runs once for each shuffle, and statsmodels' `WLS` takes over twice as long.
     """
     root = np.sqrt(weights)
     design, y = np.column_stack([root, x * root[:, None]]), y * root

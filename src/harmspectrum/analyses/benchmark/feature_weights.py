@@ -9,7 +9,7 @@ PENALTIES = (0.03, 0.1, 0.3, 1.0, 3.0, 10.0)
 def ridge(x: np.ndarray, y: np.ndarray, new: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """For each of `PENALTIES`, the predictions for `new` and the leave-one-out error.
 
-    It runs for every rater and split, and is many times faster than scikit-learn's `RidgeCV`.
+    It runs for every rater and split, and scikit-learn's `RidgeCV` takes twice as long.
     """
     centre = x.mean(axis=0)
     u, s, vt = np.linalg.svd(x - centre, full_matrices=False)
