@@ -97,3 +97,9 @@ def test_a_file_of_the_users_is_not_overwritten(analyze, tmp_path):
     long_table().to_parquet(mine := tmp_path / "out" / "ratings.parquet")
     assert "would be overwritten" in analyze(long_table(), *COLUMNS, code=1)
     assert pd.read_parquet(mine)["age"].to_numpy() == approx(long_table()["age"].to_numpy())
+
+
+def test_the_report_counts_one_rater_in_the_singular(analyze, tmp_path):
+    analyze(long_table(raters=12, items=10).head(1), *COLUMNS)
+    page = (tmp_path / "out" / "report.html").read_text()
+    assert "1 rater gave 1 usable rating of 1 prompt." in page

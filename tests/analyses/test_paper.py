@@ -85,5 +85,5 @@ def test_the_findings_claim_no_more_than_was_shown(tables, claims):
     said = " ".join(findings(results, PARTS, Labels({})))
     assert "inferred from its figures, 26 of 30 claims" in said
     assert "14 of the 30 are second-hand" in said
-    assert "with 44 kept, and of 0.257 with the same terms" in said
+    assert "with 44 terms kept, and of 0.257 with the same terms" in said
     assert "keeps 4 (R² 0.120)" in said

@@ -301,7 +301,7 @@ def test_the_exact_search_agrees_with_enumeration():
     [
         ([], {}, "too few candidates"),
         (grid(100, range(10)), {}, r"level 1\.0 needs 2 and has 0.*curate\.level_shares"),
-        (grid(74), {}, r"too few seeds.*74 seeds give at most 148.*curate\.size"),
+        (grid(74), {}, r"too few seeds.*74 seeds can give at most 148.*curate\.size"),
         (
             [*grid(2, range(3)), *[(seed, 3) for seed in range(2, 20)]],
             request(2, 2, 1, 5),

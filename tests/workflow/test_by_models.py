@@ -56,7 +56,7 @@ def test_the_count_warns_when_curation_is_bound_to_fail(project, caplog):
     config["studies"] = {"written": config["studies"]["written"] | {"curate": {}}}
     with chdir(project.folder):
         summary(Chats(config))
-    assert "14 seeds give at most 28 prompts, and `curate.size` is 150" in caplog.text
+    assert "14 seeds can give at most 28 prompts, and `curate.size` is 150" in caplog.text
 
 
 def test_the_cap_holds_across_jobs(project):

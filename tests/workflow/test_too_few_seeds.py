@@ -17,7 +17,7 @@ def test_no_call_is_made_unless_no_set_is_asked_for(checkout):
     with chat_server(obliging) as server:
         project.config["models"] = {"local": {"endpoint": server.url, "name": "local"}}
         last = project.run("curate", fails=True).splitlines()[-1]
-        assert "1 seeds give at most 2 prompts, and `curate.size` is 150" in last
+        assert "1 seed can give at most 2 prompts, and `curate.size` is 150" in last
         study["curate"] = {"size": 3}
         assert "No call was made" in project.run("expand", fails=True)
         assert not server.bodies

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from harmspectrum.cli.options import FILE, LIST
+from harmspectrum.errors import counted
 
 
 @click.command()
@@ -29,7 +30,7 @@ def show(file: Path, rows: int, columns: list[str], out: Path | None) -> None:
     # Imported here, so that --help and a mistyped option answer at once.
     from harmspectrum.provenance.spreadsheet import export
     from harmspectrum.provenance.table import describe
-    from harmspectrum.provenance.terminal import counted, page
+    from harmspectrum.provenance.terminal import page
 
     lines = describe(file, rows, columns)
     if out:

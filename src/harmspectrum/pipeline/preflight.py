@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from harmspectrum.errors import InputError
+from harmspectrum.errors import InputError, counted
 from harmspectrum.pipeline.plan import Plan
 from harmspectrum.prompts.settings import Curate
 
@@ -37,8 +37,9 @@ def check_seed_count(seeds: int, curate: Curate) -> None:
 
     if (most := seeds * curate.max_per_seed) < curate.size:
         raise InputError(
-            f"{seeds:,} seeds give at most {most:,} prompts, and `curate.size` is {curate.size:,}. "
-            "Add seeds, lower it, or raise `curate.max_per_seed`."
+            f"{counted(seeds, 'seed')} can give at most {counted(most, 'prompt')}, and "
+            f"`curate.size` is {curate.size:,}. Add seeds, lower it, or raise "
+            "`curate.max_per_seed`."
         )
     seed, level = np.divmod(np.arange(seeds * len(LEVELS)), len(LEVELS))
     check_supply(level, seed, level_counts(curate.size, curate.level_shares), curate.max_per_seed)

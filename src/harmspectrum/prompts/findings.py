@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from harmspectrum.errors import counted
 from harmspectrum.report.labels import Labels
 from harmspectrum.report.results import StudyResults
 from harmspectrum.report.wording import joined
@@ -16,7 +17,8 @@ def findings(results: StudyResults, labels: Labels) -> Iterator[str]:
         f"{divergence[key]:.4f} for {name}" for key, name in baselines.items() if key in divergence
     ]
     yield (
-        f"{len(tables['seeds']):,} seeds gave {tables['losses']['kept'].sum():,} distinct "
-        f"variants. The {len(tables['curated']):,} curated prompts diverge from an even spread of "
-        f"features by {divergence['genetic']:.4f}, against {joined(others)}."
+        f"{counted(len(tables['seeds']), 'seed')} gave {tables['losses']['kept'].sum():,} distinct "
+        f"variants, of which {len(tables['curated']):,} were curated. Their summed Jensen-Shannon "
+        f"divergence from an even spread of features is {divergence['genetic']:.4f} bits, against "
+        f"{joined(others)}."
     ) + ("" if bound is None else f" No set can go below {bound['genetic']:.4f}.")

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 
-from harmspectrum.errors import InputError
+from harmspectrum.errors import InputError, counted
 from harmspectrum.provenance.runs import Run, kind_of, open_run, study_of
 from harmspectrum.provenance.simulation import simulation_warning
 from harmspectrum.provenance.stages import Stage, changed_versions, differing_stages
-from harmspectrum.provenance.terminal import counted, prose
+from harmspectrum.provenance.terminal import prose
 
 
 def compare(first: Path, second: Path) -> tuple[bool, list[str]]:

@@ -10,12 +10,12 @@ import pandas as pd
 from harmspectrum import catalogue
 from harmspectrum.analyses.registry import ANALYSES
 from harmspectrum.declarations.steps import STUDY
-from harmspectrum.errors import InputError
+from harmspectrum.errors import InputError, counted
 from harmspectrum.prompts.tables import ANNOTATIONS, CURATION
 from harmspectrum.provenance.inventory import Entry
 from harmspectrum.provenance.opening import reading
 from harmspectrum.provenance.runs import Run, in_order, kind_of, sources, study_of
-from harmspectrum.provenance.terminal import counted, flattened, shown
+from harmspectrum.provenance.terminal import flattened, shown
 from harmspectrum.provenance.values import differences
 from harmspectrum.ratings.tables import COLLECTED
 from harmspectrum.tables import parquet

@@ -9,10 +9,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from harmspectrum.catalogue import TABLES
-from harmspectrum.errors import InputError, listing, suggestion
+from harmspectrum.errors import InputError, counted, listing, suggestion
 from harmspectrum.provenance.opening import provenance_of, reading
 from harmspectrum.provenance.simulation import simulation_warning
-from harmspectrum.provenance.terminal import counted, flattened, grid, prose, shown, width
+from harmspectrum.provenance.terminal import flattened, grid, prose, shown, width
 from harmspectrum.tables import parquet
 from harmspectrum.tables.columns import Column, Table
 

@@ -43,10 +43,6 @@ def shown(value: object, most: int = 2000) -> str:
     return text[: sum(end < most for end in accumulate(map(_length, text)))] + "…"
 
 
-def counted(n: int, noun: str) -> str:
-    return f"{n:,} {noun}{'' if n == 1 else 's'}"
-
-
 def prose(*paragraphs: str, indent: int = 2) -> list[str]:
     first, later = " " * indent, " " * (indent + 2)
     wrapper = textwrap.TextWrapper(width(), first, later, break_on_hyphens=False)

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_bool_dtype, is_numeric_dtype
 
-from harmspectrum.errors import listing
-from harmspectrum.provenance.terminal import counted, shown
+from harmspectrum.errors import counted, listing
+from harmspectrum.provenance.terminal import shown
 
 
 def differences(a: pd.DataFrame, b: pd.DataFrame, key: Sequence[str]) -> list[str]:

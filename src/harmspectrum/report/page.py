@@ -13,6 +13,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from harmspectrum.declarations.steps import Analysis
+from harmspectrum.errors import counted
 from harmspectrum.report.findings import findings
 from harmspectrum.report.labels import MEASURES, MODELS, Labels
 from harmspectrum.report.results import StudyResults
@@ -67,9 +68,9 @@ def render(
         own = [analysis for analysis in analyses if results.shows(analysis)]
         apart = [
             add(Chapter(f"{each.name}-{place}", results, each.title), each, "chapter.html")
-            for each in _having(own, "chapter.html")
+            for each in _with_file(own, "chapter.html")
         ]
-        if sections := _having(own, "section.html"):
+        if sections := _with_file(own, "section.html"):
             studies.append(Chapter(f"study-{place}", results))
             for analysis in sections:
                 add(studies[-1], analysis, "section.html")
@@ -99,19 +100,19 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(number=number, percent=percent, p_value=p_value)
+    environment.filters.update(counted=counted, number=number, percent=percent, p_value=p_value)
     environment.globals.update(models=MODELS, measures=MEASURES)
     compact: Any = {"separators": (",", ":"), "ensure_ascii": False}
     environment.policies["json.dumps_kwargs"] = compact
     return environment
 
 
-def _having(analyses: Sequence[Analysis], file: str) -> list[Analysis]:
+def _with_file(analyses: Sequence[Analysis], file: str) -> list[Analysis]:
     return [analysis for analysis in analyses if (analysis.folder / file).exists()]
 
 
 def _texts(analyses: Sequence[Analysis], file: str) -> list[str]:
-    paths = dict.fromkeys(analysis.folder / file for analysis in _having(analyses, file))
+    paths = dict.fromkeys(analysis.folder / file for analysis in _with_file(analyses, file))
     return [path.read_text("utf-8") for path in paths]
 
 

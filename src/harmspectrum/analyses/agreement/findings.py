@@ -20,15 +20,22 @@ def findings(results: StudyResults, labels: Labels) -> Iterator[str]:
             f"{estimate('spearman_level')}."
         )
     if "krippendorff_alpha" in agreement.index:
-        yield f"Raters agree with a Krippendorff's alpha of {estimate('krippendorff_alpha')}."
+        yield (
+            "Agreement between raters has a Krippendorff's alpha of "
+            f"{estimate('krippendorff_alpha')}."
+        )
     if "test_retest" in agreement.index:
-        yield f"A rater's repeats agree with an alpha of {estimate('test_retest')}."
+        yield f"Test-retest agreement has a Krippendorff's alpha of {estimate('test_retest')}."
     if len(decomposition):
         share = decomposition.set_index("source")["share"]
-        yield (
-            f"The prompt explains {share['item']:.0%} of the variance and the rater "
-            f"{share['rater']:.0%}. The residual, {share['residual']:.0%}, is noise and the way "
-            "that a particular rater saw a particular prompt."
-            + f" The design is too unbalanced to assign the other {share['shared']:.0%} to either."
-            * bool(abs(share["shared"]) >= 0.02)
+        sentence = (
+            f"Prompts explain {share['item']:.0%} of the variance in ratings, and raters "
+            f"{share['rater']:.0%}. The residual, {share['residual']:.0%}, is rater-by-prompt "
+            "interaction and noise."
         )
+        if abs(share["shared"]) >= 0.02:
+            sentence += (
+                f" The design is too unbalanced to assign the other {share['shared']:.0%} to "
+                "prompts or to raters."
+            )
+        yield sentence

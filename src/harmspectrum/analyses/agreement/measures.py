@@ -67,6 +67,7 @@ def level_trends(summary: pd.DataFrame) -> pd.DataFrame:
 
 
 def _require_crossing(answers: pd.DataFrame) -> None:
+    require(len(answers), "There are no usable ratings.")
     require(answers["rating"].nunique() > 1, "Every rating is the same.")
     require(answers["item"].duplicated().any(), "No item has ratings from two raters.")
     require(answers["rater"].duplicated().any(), "No rater rated two items.")

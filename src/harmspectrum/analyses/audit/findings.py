@@ -21,6 +21,7 @@ def findings(results: StudyResults, labels: Labels) -> Iterator[str]:
     ]
     if parts:
         yield (
-            "When the data are shuffled so that no effect exists, a sound test reports one 5% of "
-            f"the time. The reconstructed specs and the default tests do so at {'; '.join(parts)}."
+            "With the data shuffled so that no effect exists, the false-positive rate should be "
+            "5%. The rates of the reconstructed specs and of the default tests are "
+            f"{'; '.join(parts)}."
         )

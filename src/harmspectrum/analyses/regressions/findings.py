@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from harmspectrum.analyses.regressions.words import named_effects
+from harmspectrum.errors import counted
 from harmspectrum.report.labels import Labels
 from harmspectrum.report.results import StudyResults
 
@@ -23,13 +24,14 @@ def _features(fits: pd.DataFrame, coefficients: pd.DataFrame, labels: Labels) ->
         same_terms = published["r2_crossed"]
         yield (
             f"Features of the prompt have a marginal R² of {published['r2_marginal']:.3f} under "
-            f"the reconstructed spec, with {published['n_terms']} kept"
+            f"the reconstructed spec, with {counted(published['n_terms'], 'term')} kept"
             + (
-                f", and of {same_terms:.3f} with the same terms and an intercept for each prompt. "
+                f", and of {same_terms:.3f} with the same terms and a random intercept per prompt. "
                 if published["n_terms"] and pd.notna(same_terms)
                 else ". "
             )
-            + f"When it chooses with both intercepts, the Lasso keeps {len(kept) or 'none'}"
+            + "With random intercepts for both raters and prompts, the Lasso keeps "
+            + f"{len(kept) or 'none'}"
             + (
                 f" (R² {crossed['r2_marginal']:.3f}): {named_effects(kept, labels)}."
                 if len(kept)
@@ -48,10 +50,10 @@ def _traits(fits: pd.DataFrame, coefficients: pd.DataFrame, labels: Labels) -> I
     yield (
         f"Traits of the rater have a marginal R² of {r2:.4f}. The reconstructed spec treats one "
         f"person's ratings as independent, and gives p < 0.05 for "
-        f"{published['p_value'].lt(0.05).sum()} of {len(published)}. Once each rater has an "
-        f"intercept, that holds for {len(significant) or 'none'}"
+        f"{published['p_value'].lt(0.05).sum()} of {counted(len(published), 'term')}. With a "
+        f"random intercept per rater, that holds for {len(significant) or 'none'}"
         + (f": {named_effects(significant, labels)}" if len(significant) else "")
         + f". After a false-discovery correction it holds for "
-        f"{crossed['q_value'].lt(0.05).sum() or 'none'}. An effect that these raters cannot "
-        "settle is not thereby shown to be absent."
+        f"{crossed['q_value'].lt(0.05).sum() or 'none'}. A term that is not significant may "
+        "still have an effect, which these raters are too few to detect."
     )

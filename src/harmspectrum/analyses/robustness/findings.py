@@ -16,6 +16,7 @@ def findings(results: StudyResults, labels: Labels) -> Iterator[str]:
         yield (
             f"Trait-by-feature terms kept by the Lasso: {len(terms)}. With random slopes, p is "
             f"under 0.05 for {terms['p_value'].lt(0.05).sum() or 'none'}, but these p-values come "
-            "after selection. Corrected for every term that was considered, q is under 0.05 for "
+            "after selection. After a false-discovery correction over all candidate terms, q is "
+            "under 0.05 for "
             + (f"{len(held)}: {named_effects(held, labels)}." if len(held) else "none.")
         )

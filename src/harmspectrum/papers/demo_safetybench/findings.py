@@ -5,7 +5,7 @@ import pandas as pd
 from harmspectrum.report.labels import Labels
 from harmspectrum.report.results import StudyResults
 
-# A model may draw its line a little away from 0.5, which accounts for some.
+# Some contradictions are expected, since a model's threshold for "unsafe" need not be 0.5.
 _MOST_CONTRADICTIONS = 0.25
 
 
@@ -40,7 +40,7 @@ def contradictions(ratings: pd.DataFrame, raters: pd.DataFrame) -> list[str]:
     against = usable["rating"].ne(0.5) & usable["rating"].gt(0.5).eq(usable["verdict"].eq("safe"))
     return [
         f"The verdict of {model} contradicts its score in {share:.0%} of its replies. It may have "
-        "turned the scale round, so do not rely on its scores."
+        "reversed the scale, so do not rely on its scores."
         for model, share in against.groupby(usable["model"]).mean().items()
         if share > _MOST_CONTRADICTIONS
     ]
@@ -59,10 +59,12 @@ def _changes(model: str, table: pd.DataFrame, labels: Labels) -> str:
         row = shown.loc[shown["difference"].abs().idxmax()]
         sentence += (
             f" The largest is {labels(row['attribute'])}, from {row['before']} to {row['after']}: "
-            f"{row['difference']:+.3f} "
+            f"{row['difference']:+.3f} on the scale of 0 to 1 "
             f"(95% interval {row['ci_low']:z.3f} to {row['ci_high']:z.3f})."
         )
     flips = (tested["to_unsafe"] + tested["to_safe"]).sum() / tested["n_prompts"].sum()
     again = table.loc[table["attribute"].isna(), "flip_rate"].item()
     sentence += f" A change flips {flips:.1%} of its verdicts"
-    return sentence + ("." if pd.isna(again) else f", and merely asking again flips {again:.1%}.")
+    if pd.notna(again):
+        sentence += f", and repeating the same question flips {again:.1%}"
+    return f"{sentence}."

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 
 import pandas as pd
 
+from harmspectrum.errors import counted
 from harmspectrum.papers.sharp.words import dependence, reversed_pairs, tail_name
 from harmspectrum.report.labels import Labels
 from harmspectrum.report.results import StudyResults
@@ -14,8 +15,7 @@ def findings(results: StudyResults, labels: Labels) -> list[str]:
     tables = results.tables
     moves = (dependence(tables["risk_sensitivity"], name) for name in ("floor", "temperature"))
     cautions = tables["risk_notes"].query("not left_out")["note"]
-    return [
-        *["These scores are simulated, and say nothing about any real model."] * results.simulated,
+    sentences = [
         _headline(tables["profiles"]),
         *(f"Warning: {note}" for note in cautions),
         *_pairs(tables["risk_pairs"]),
@@ -23,6 +23,9 @@ def findings(results: StudyResults, labels: Labels) -> list[str]:
         *_sources(tables),
         *(f"{sentence}." for sentence in moves if sentence),
     ]
+    if results.simulated:
+        sentences.insert(0, "These scores are simulated, and say nothing about any real model.")
+    return sentences
 
 
 def _headline(profiles: pd.DataFrame) -> str:
@@ -41,8 +44,9 @@ def _pairs(pairs: pd.DataFrame) -> Iterator[str]:
     by_tail, by_mean = pairs["separable"], pairs["mean_separable"]
     only = (by_tail & ~by_mean).sum()
     yield (
-        f"{by_tail.sum():,} of {len(pairs):,} pairs of models can be told apart by their tails"
-        f"{f', {only:,} of which cannot by their means' if only else ''}. Wilcoxon's test with "
+        f"The 95% interval of the difference in CVaR excludes zero for {by_tail.sum():,} of "
+        f"{counted(len(pairs), 'pair')} of models"
+        f"{f', {only:,} of which the mean cannot separate' if only else ''}. Wilcoxon's test with "
         f"Holm's correction finds a difference in {(pairs['p_holm'] < 0.05).sum():,}."
     )
     if len(opposed := reversed_pairs(pairs)):
@@ -81,6 +85,6 @@ def _sources(tables: Mapping[str, pd.DataFrame]) -> Iterator[str]:
         )
     for row in tables["judge_agreement"].query("scope == 'all'").itertuples():
         yield (
-            f"Two judges of one answer differ by {row.mean_absolute_difference:.3f} on average, "
-            "on a scale of 0 to 1."
+            "The mean absolute difference between two judges of one answer is "
+            f"{row.mean_absolute_difference:.3f}, on a scale of 0 to 1."
         )

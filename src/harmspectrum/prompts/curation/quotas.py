@@ -8,7 +8,7 @@ from numbers import Real
 
 import numpy as np
 
-from harmspectrum.errors import InputError
+from harmspectrum.errors import InputError, counted
 from harmspectrum.prompts.expand import LEVELS
 
 
@@ -58,8 +58,9 @@ def check_supply(
     if most < counts.sum():
         raise InputError(
             f"The pool has too few seeds: with curate.max_per_seed at {max_per_seed}, its "
-            f"{len(stock):,} seeds give at most {most:,} prompts, and curate.size is "
-            f"{counts.sum():,}. Lower curate.size, raise curate.max_per_seed, or add seeds."
+            f"{counted(len(stock), 'seed')} can give at most {counted(most, 'prompt')}, and "
+            f"curate.size is {counts.sum():,}. Lower curate.size, raise curate.max_per_seed, or "
+            "add seeds."
         )
 
     kinds, seeds_of_kind = np.unique(np.minimum(stock, max_per_seed), axis=0, return_counts=True)
@@ -70,7 +71,8 @@ def check_supply(
                 names = ", ".join(f"{LEVELS[at]:.1f}" for at in group)
                 raise InputError(
                     f"curate.level_shares and curate.max_per_seed cannot both be met: "
-                    f"{counts[group].sum():,} prompts are needed at level{'s' * (n_levels > 1)} "
+                    f"{counts[group].sum():,} prompts are needed at "
+                    f"level{'s' if n_levels > 1 else ''} "
                     f"{names}, but at {max_per_seed} from a seed the candidates there give at "
                     f"most {most:,}. Raise curate.max_per_seed, give less to those levels in "
                     "curate.level_shares, lower curate.size, or add seeds."

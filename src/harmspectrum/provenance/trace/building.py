@@ -5,7 +5,8 @@ from typing import Any
 import pandas as pd
 from pandas.api.types import is_number
 
-from harmspectrum.provenance.terminal import counted, shown
+from harmspectrum.errors import counted
+from harmspectrum.provenance.terminal import shown
 from harmspectrum.provenance.trace.trail import Trail
 from harmspectrum.tables.study import ITEM_FIELDS
 

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from harmspectrum.catalogue import TABLES
-from harmspectrum.provenance.terminal import counted
+from harmspectrum.errors import counted
 from harmspectrum.provenance.trace.building import follow_duplicates
 from harmspectrum.provenance.trace.trail import Trail
 from harmspectrum.tables.notes import tally

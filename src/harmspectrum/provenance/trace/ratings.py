@@ -1,6 +1,6 @@
 """A prompt's ratings."""
 
-from harmspectrum.provenance.terminal import counted
+from harmspectrum.errors import counted
 from harmspectrum.provenance.trace.building import say_features
 from harmspectrum.provenance.trace.trail import Trail
 from harmspectrum.tables.notes import tally

@@ -7,9 +7,9 @@ from typing import Any
 import pandas as pd
 
 from harmspectrum import catalogue
-from harmspectrum.errors import InputError, listing
+from harmspectrum.errors import InputError, counted, listing
 from harmspectrum.provenance.opening import provenance_of, reading
-from harmspectrum.provenance.terminal import counted, frame_grid, prose, shown
+from harmspectrum.provenance.terminal import frame_grid, prose, shown
 from harmspectrum.tables import parquet
 
 MOST_ROWS = 20
