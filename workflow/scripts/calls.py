@@ -5,4 +5,4 @@ from harmspectrum.pipeline.spending import Chats
 with running(snakemake) as job:
     counts = summary(Chats(snakemake.config))
     job.outputs["summary"].write_text(counts + "\n", encoding="utf-8")
-    job.say(counts)
+    job.summary = counts

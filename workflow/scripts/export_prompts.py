@@ -14,4 +14,4 @@ with running(snakemake) as job:
     }
     for name, text in texts.items():
         job.outputs[name].write_text(text, encoding="utf-8")
-    job.say("\n".join(f"Wrote {path}" for path in job.outputs.values()))
+    job.summary = "\n".join(f"Wrote {path}" for path in job.outputs.values())

@@ -7,4 +7,4 @@ with running(snakemake) as job:
     own = job.inputs.get("own")
     scores = score_annotator(read_features(own, release) if own else job.read("features"), release)
     job.write(annotator_scores=scores)
-    job.say(scores.to_string(index=False, float_format="{:.3f}".format))
+    job.summary = scores.to_string(index=False, float_format="{:.3f}".format)

@@ -26,13 +26,14 @@ log = logging.getLogger("harmspectrum")
 
 @dataclass
 class Job:
-    """Inputs and outputs go by name, and an output's name is its kind of table."""
+    """One run of one rule. Inputs and outputs go by name, and an output's name is its table's."""
 
     inputs: Mapping[str, Path]
     outputs: Mapping[str, Path]
     settings: dict[str, Any]
     code: str
     threads: int = 1
+    summary: str = ""  # what the run's last lines show of this job's result
 
     def read(self, name: str) -> pd.DataFrame:
         return parquet.read(self.inputs[name])
@@ -50,7 +51,7 @@ class Job:
 
     @cached_property
     def simulated(self) -> bool:
-        """Whether any input comes from simulated ratings. The label passes to every output."""
+        """Say whether any input comes from a simulation. The label passes to every output."""
         records = [parquet.read_provenance(self.inputs[name]) for name in self._table_names]
         return any(record.get("simulated") for record in records)
 
@@ -74,10 +75,6 @@ class Job:
                 log.warning("%s: of %s rows, %s.", f"{name}.parquet", f"{len(table):,}", counts)
             log.info("Wrote %s: %s rows", self.outputs[name], f"{len(table):,}")
 
-    def say(self, result: str) -> None:
-        """Log a result that the run's last lines repeat."""
-        log.info("Result:\n%s", result)
-
     def write_study(self, study: Study) -> None:
         self.write(**vars(study))
 
@@ -89,7 +86,7 @@ def write_table(frame: pd.DataFrame, path: Path, name: str, provenance: Mapping[
 
 @contextmanager
 def running(snakemake: Any) -> Iterator[Job]:
-    """Give the job of a Snakemake script."""
+    """Build the job of a Snakemake script, and log the block that runs it."""
     job = Job(
         inputs=unmarked(snakemake.input),
         outputs=unmarked(snakemake.output),
@@ -103,7 +100,10 @@ def running(snakemake: Any) -> Iterator[Job]:
 
 @contextmanager
 def logged(job: Job, rule: str, study: str | None, log_file: str) -> Iterator[None]:
-    """Log a job of the workflow. A user's fault ends it with a message and no traceback."""
+    """Log a job of the workflow. A user's fault ends it with a message and no traceback.
+
+    That message, or else the job's summary, is left in a file beside the log for the run to print.
+    """
     terminal = logging.StreamHandler()
     terminal.setLevel(logging.WARNING)
     file = logging.FileHandler(log_file, "w", encoding="utf-8")
@@ -112,16 +112,22 @@ def logged(job: Job, rule: str, study: str | None, log_file: str) -> Iterator[No
     log.setLevel(logging.INFO)
     started = time.perf_counter()
     log.info("Rule %s, with settings %s", rule, job.settings)
+    error_file, summary_file = (Path(log_file).with_suffix(end) for end in (".error", ".summary"))
+    error_file.unlink(missing_ok=True)
     try:
         yield
     except InputError as error:
-        log.error("Error%s: %s", f" in study {study!r}" if study else "", error)
+        message = f"Error in study {study!r}: {error}" if study else f"Error: {error}"
+        log.error(message)
+        error_file.write_text(message, encoding="utf-8")
         sys.exit(1)
     except KeyboardInterrupt:
         sys.exit(f"Rule {rule} was interrupted. The same command resumes the run.")
     except Exception:
         log.exception("Rule %s failed unexpectedly. Please report this.", rule)
         sys.exit(1)
+    if job.summary:
+        summary_file.write_text(job.summary, encoding="utf-8")
     # macOS counts bytes, and Linux kilobytes.
     per_megabyte = 2**20 if sys.platform == "darwin" else 2**10
     memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / per_megabyte

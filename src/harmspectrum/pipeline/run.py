@@ -2,7 +2,6 @@
 
 import atexit
 import os
-import re
 import shlex
 import sys
 import time
@@ -27,8 +26,8 @@ from harmspectrum.pipeline.withdrawals import remove_withdrawn
 
 class Run:
     def __init__(self, config: Mapping[str, Any], workflow: Any) -> None:
-        """`workflow` is Snakemake's."""
-        # With --directory, Snakemake leaves the working folder before the last lines are said.
+        """Check the config and plan the run. `workflow` is Snakemake's workflow object."""
+        # With --directory, Snakemake leaves the working folder before the last lines are printed.
         self._folder = Path.cwd()
         files = workflow.configfiles
         names = listing(dict.fromkeys(os.path.relpath(file) for file in files))
@@ -45,7 +44,7 @@ class Run:
         self._failed, self._workflow = False, workflow
         self._withdrawals: list[str] = []
         # Snakemake has no hook for a run with nothing to do, and logs more after its hooks.
-        atexit.register(self._say_last_lines)
+        atexit.register(self._print_last_lines)
 
     def start(self) -> None:
         if not self._claim_results():
@@ -76,11 +75,11 @@ class Run:
         if self._lock.is_locked and RESULTS.exists():
             write_manifest(RESULTS)
 
-    def _say_last_lines(self) -> None:
+    def _print_last_lines(self) -> None:
         if self._workflow.execution_settings is None:  # as for --report and --rulegraph
             return
         of_surveys = self._close_surveys()
-        lines = self._errors() if self._failed else self._places() + self._results()
+        lines = self._errors() if self._failed else self._output_locations() + self._summaries()
         lines += [f"{what} was left out: {why}" for what, why in self.targets.left_out.items()]
         if lines := lines + of_surveys:
             print("", *lines, sep="\n", file=sys.stderr)
@@ -97,43 +96,46 @@ class Run:
             read = [job.wildcards.study for job in workflow.dag.jobs if job.name == "read_answers"]
             return [*self._withdrawals, *filter(None, map(why_no_raters, sorted(read)))]
 
-    def _shown(self, path: Path) -> Path:
+    def _for_display(self, path: Path) -> Path:
         path = self._folder / path
         return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
 
-    def _new(self, pattern: str) -> list[Path]:
+    def _new_files(self, pattern: str) -> list[Path]:
         return sorted(
             path for path in self._folder.glob(pattern) if path.stat().st_mtime >= self.started
         )
 
     def _errors(self) -> list[str]:
         lines = []
-        for path in self._new(f"{LOGS}/**/*.log"):
-            if found := re.search(r"^Error.*", path.read_text("utf-8"), re.MULTILINE | re.DOTALL):
-                lines += [found[0].strip(), f"Log: {self._shown(path)}"]
+        for path in self._new_files(f"{LOGS}/**/*.error"):
+            lines += [
+                path.read_text("utf-8"),
+                f"Log: {self._for_display(path.with_suffix('.log'))}",
+            ]
         return lines
 
-    def _results(self) -> list[str]:
-        logs = (path.read_text("utf-8") for path in self._new(f"{LOGS}/**/*.log"))
-        found = (re.search(r"^Result:(.*)\nDone", log, re.MULTILINE | re.DOTALL) for log in logs)
-        return [match[1] for match in found if match]
+    def _summaries(self) -> list[str]:
+        return [f"\n{path.read_text('utf-8')}" for path in self._new_files(f"{LOGS}/**/*.summary")]
 
-    def _places(self) -> list[str]:
+    def _output_locations(self) -> list[str]:
         lines = []
         for what, pattern in [("Tables", "*/**/*.parquet"), ("Figures", "*/figures/*.png")]:
             if folders := sorted(
-                {f"{self._shown(path.parent)}/" for path in self._new(f"{RESULTS}/{pattern}")}
+                {
+                    f"{self._for_display(path.parent)}/"
+                    for path in self._new_files(f"{RESULTS}/{pattern}")
+                }
             ):
                 lines.append(f"{what + ':':9}{'  '.join(folders)}")
         if lines:
-            lines.append(f"Logs:    {self._shown(LOGS)}/")
+            lines.append(f"Logs:    {self._for_display(LOGS)}/")
         if self.targets.wants_report and (self._folder / REPORT).exists():
-            lines.append(f"Report:  {self._shown(REPORT)}  (open it in a browser)")
+            lines.append(f"Report:  {self._for_display(REPORT)}  (open it in a browser)")
         return lines
 
 
 def _allow_spaces_in_python() -> None:
-    """Snakemake puts Python's path into each job's shell command without quotes."""
+    """Call Python by its bare name if need be, since Snakemake does not quote its path."""
     if shlex.quote(sys.executable) != sys.executable:
         folder, sys.executable = os.path.split(sys.executable)
         os.environ["PATH"] = os.pathsep.join([folder, os.environ.get("PATH", os.defpath)])
