@@ -14,7 +14,7 @@ T = TypeVar("T")
 def repeat(
     run: Callable[[np.random.Generator], T], times: int, seed: int, workers: int, label: str
 ) -> list[T]:
-    """Each run has a generator of its own, so the results do not depend on `workers`."""
+    """Call `run` many times, each with its own generator, so `workers` changes no result."""
     calls = (delayed(run)(rng) for rng in np.random.default_rng(seed).spawn(times))
     with parallel_config(backend="loky", inner_max_num_threads=1):
         results = Parallel(min(workers, cpu_count()), return_as="generator")(calls)

@@ -26,7 +26,7 @@ def progress(steps: Iterable[T], label: str, total: int | None = None) -> Iterab
 
 @contextmanager
 def silence() -> Iterator[None]:
-    """For work that is itself one step of a bar."""
+    """Hide the bars of work that is itself one step of another bar."""
     before = _silent.set(True)
     try:
         yield

@@ -14,7 +14,7 @@ rule annotate_variants:
     log:
         "results/logs/{study}/annotate_variants.{shard}.log",
     wildcard_constraints:
-        study=plan.embedded("annotate"),
+        study=plan.without_model("annotate"),
     conda:
         ENVIRONMENT
     threads: 4
@@ -34,7 +34,7 @@ rule gather_features:
     log:
         "results/logs/{study}/gather_features.log",
     wildcard_constraints:
-        study=plan.embedded("annotate"),
+        study=plan.without_model("annotate"),
     conda:
         ENVIRONMENT
     resources:

@@ -11,7 +11,7 @@ rule calls:
     resources:
         **HEAVY,
     params:
-        # The store can change unseen, so the count is never up to date.
+        # Snakemake cannot see new stored replies, so the start time makes every run count again.
         asked=this_run.started,
     script:
         "../scripts/calls.py"

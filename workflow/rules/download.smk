@@ -5,7 +5,7 @@ rule download:
         *downloads(EMBEDDER).values(),
 
 
-# These have no params: the checksums fix the files, wherever they come from.
+# These rules have no params: the checksums fix the files, wherever they come from.
 # They are local, since a cluster's nodes often cannot reach the internet.
 rule download_pluriharms:
     output:

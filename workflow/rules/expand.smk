@@ -12,7 +12,7 @@ rule read_seeds:
     log:
         "results/logs/{study}/read_seeds.log",
     wildcard_constraints:
-        study=plan.embedded("expand"),
+        study=plan.without_model("expand"),
     conda:
         ENVIRONMENT
     resources:
@@ -32,7 +32,7 @@ rule expand_seeds:
     log:
         "results/logs/{study}/expand_seeds.{shard}.log",
     wildcard_constraints:
-        study=plan.embedded("expand"),
+        study=plan.without_model("expand"),
     conda:
         ENVIRONMENT
     resources:

@@ -12,7 +12,7 @@ rule simulate_panel:
     log:
         "results/logs/{study}/simulate_panel.log",
     wildcard_constraints:
-        study=plan.embedded("rate"),
+        study=plan.without_model("rate"),
     conda:
         ENVIRONMENT
     resources:

@@ -36,7 +36,7 @@ rule demographic:
 
 
 rule risk:
-    """Give SHARP's risk profiles."""
+    """Compute SHARP's risk profiles."""
     input:
         lambda _: targets.of_analysis("risk", needs="`source: risk`"),
 

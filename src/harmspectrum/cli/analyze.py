@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from harmspectrum.cli.options import FILE, FOLDER, LIST, mapped, print_findings, setting
+from harmspectrum.cli.options import FILE, FOLDER, LIST, parse_mapping, print_findings, setting
 from harmspectrum.config.root import Config
 from harmspectrum.config.studies import TableStudy
 from harmspectrum.declarations.settings import parse_options
@@ -17,7 +17,7 @@ from harmspectrum.declarations.settings import parse_options
 @setting("item", "COL[,COL]")
 @setting("rating", "COL")
 @setting("scale", "LOW HIGH", nargs=2, type=float)
-@setting("labels", "A=0,B=1", multiple=True, callback=mapped)
+@setting("labels", "A=0,B=1", multiple=True, callback=parse_mapping)
 @setting("traits", "A,B", **LIST)
 @setting("differing_traits", type=click.Choice(["first", "missing"]))
 @setting("features", "A,B", **LIST)

@@ -10,8 +10,8 @@ from harmspectrum.errors import InputError
 RUN = click.Path(exists=True, path_type=Path)
 
 
-class Trouble(click.ClickException):
-    """As with `diff`, 1 is kept for runs that differ."""
+class CannotCompare(click.ClickException):
+    """The runs cannot be compared. As with `diff`, exit code 1 is kept for runs that differ."""
 
     exit_code = 2
 
@@ -32,6 +32,6 @@ def compare(a: Path, b: Path) -> None:
     try:
         same, lines = comparison.compare(a, b)
     except (InputError, OSError) as error:
-        raise Trouble(str(error)) from None
+        raise CannotCompare(str(error)) from None
     click.echo(page(lines))
     sys.exit(0 if same else 1)

@@ -18,7 +18,7 @@ from harmspectrum.errors import InputError
 
 class Commands(click.Group):
     def invoke(self, context: click.Context) -> Any:
-        """A fault that the user can mend ends a command with a message, and no traceback."""
+        """Run a command. A fault that the user can mend ends it with a message and no traceback."""
         try:
             return super().invoke(context)
         except InputError as error:

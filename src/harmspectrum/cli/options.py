@@ -18,24 +18,24 @@ FOLDER = click.Path(file_okay=False, path_type=Path)
 def setting(
     name: str, metavar: str | None = None, of: type[Section] = TableStudy, **more: Any
 ) -> Callable[[Any], Any]:
-    """The option for a key of the config, with the same help."""
+    """Return the option for a key of the config, with that key's description as its help."""
     description = " ".join(str(of.model_fields[name].description).split())
     return click.option(f"--{name.replace('_', '-')}", metavar=metavar, help=description, **more)
 
 
-def _listed(_context: Any, _option: Any, given: tuple[str, ...]) -> list[str]:
-    """Comma-separated, with CSV's double quotes around an entry that holds a comma."""
+def _parse_list(_context: Any, _option: Any, given: tuple[str, ...]) -> list[str]:
+    """Split at commas. An entry that holds a comma goes in double quotes, as in CSV."""
     return [entry for listed in given for entry in split_names(listed)]
 
 
-def mapped(context: Any, option: Any, given: tuple[str, ...]) -> dict[str, str]:
-    pairs = [entry.rpartition("=") for entry in _listed(context, option, given)]
+def parse_mapping(context: Any, option: Any, given: tuple[str, ...]) -> dict[str, str]:
+    pairs = [entry.rpartition("=") for entry in _parse_list(context, option, given)]
     if not all(label for label, _, _ in pairs):
         raise click.BadParameter('Write each as LABEL=VALUE, such as "No=0,Yes=1".')
     return {label.strip(): value for label, _, value in pairs}
 
 
-LIST: Any = {"multiple": True, "callback": _listed}
+LIST: Any = {"multiple": True, "callback": _parse_list}
 
 
 def print_findings(workspace: Any, out: Path) -> None:

@@ -12,7 +12,7 @@ from harmspectrum.cli.options import FILE
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 @click.option(
-    "--configfile", type=FILE, multiple=True, help="A config to lay over the default one."
+    "--configfile", type=FILE, multiple=True, help="A config whose keys override the default's."
 )
 def serve(study: str, port: int, host: str, configfile: tuple[Path, ...]) -> None:
     """Collect people's ratings of a study's prompts, in a web survey.

@@ -29,10 +29,10 @@ def show(file: Path, rows: int, columns: list[str], out: Path | None) -> None:
     """
     # Imported here, so that --help and a mistyped option answer at once.
     from harmspectrum.provenance.spreadsheet import export
-    from harmspectrum.provenance.table import describe
+    from harmspectrum.provenance.table import describe_table
     from harmspectrum.provenance.terminal import page
 
-    lines = describe(file, rows, columns)
+    lines = describe_table(file, rows, columns)
     if out:
         written, altered = export(file, out)
         lines += ["", f"Wrote {out}: {counted(written, 'row')}."]

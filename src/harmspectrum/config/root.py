@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, Field, ValidationError, field_validator, m
 
 from harmspectrum.analyses.study_settings import RatedStudy
 from harmspectrum.config.studies import SOURCES, StudyConfig
-from harmspectrum.declarations.settings import File, Section, Word, as_list, describe
+from harmspectrum.declarations.settings import File, Section, Word, as_list, describe_fault
 from harmspectrum.errors import InputError, listing, suggestion
 from harmspectrum.models.settings import ChatModel
 
@@ -122,9 +122,9 @@ def _check_study(name: str, study: Any, others: list[str]) -> None:
 
 
 def parse_config(given: Mapping[str, Any], files: str = "The config") -> Config:
-    """`files` says where the settings came from, for the error message."""
+    """Check the settings. `files` says where they came from, for the error message."""
     try:
         return Config.model_validate(given)
     except ValidationError as error:
-        faults = "\n".join(f"  {describe(fault)}" for fault in error.errors())
+        faults = "\n".join(f"  {describe_fault(fault)}" for fault in error.errors())
         raise InputError(f"{files} cannot be used:\n{faults}") from None

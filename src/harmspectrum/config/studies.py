@@ -101,7 +101,7 @@ class TableStudy(Options, RatedStudy):
 
     @property
     def options(self) -> Options:
-        """How to read the files."""
+        """Return the options that say how to read the files."""
         return Options(**{key: getattr(self, key) for key in Options.model_fields})
 
 
@@ -117,7 +117,7 @@ class SurveyedStudy(RatedStudy):
 
 
 class AnnotatorResults(BaseStudy):
-    """The folder results/annotator, which is no study but has a figure as one does."""
+    """The folder results/annotator. It is not a study, but its figure is drawn like a study's."""
 
     source: Literal["annotator"] = "annotator"
 

@@ -1,1 +1,1 @@
-"""The words in which analyses declare their steps and settings. None of it needs pandas."""
+"""The classes with which analyses declare their steps and settings. None needs pandas."""

@@ -36,7 +36,7 @@ def as_list(given: Any) -> Any:
 
 
 def _as_id_columns(given: Any) -> Any:
-    """A list of columns becomes the text that --item takes."""
+    """Turn a list of columns into the text that --item takes."""
     if isinstance(given, list | tuple) and given:
         return ",".join(quote_name(str(_as_word(name))) for name in given)
     return _as_word(given)
@@ -75,16 +75,17 @@ S = TypeVar("S", bound=Section)
 
 
 def parse_options(section: type[S], given: Mapping[str, Any]) -> S:
-    """A command's options, which are the keys of a section, with errors in the command's terms."""
+    """Check a command's options as a section of the config, and name the flags in any error."""
     try:
         return section.model_validate(given)
     except ValidationError as error:
-        fault = describe(error.errors()[0]).removeprefix("top level: ")
+        fault = describe_fault(error.errors()[0]).removeprefix("top level: ")
         fault = re.sub(r"`(\w+)`", lambda key: "--" + key[1].replace("_", "-"), fault)
         raise InputError(fault[0].upper() + fault[1:]) from None
 
 
-def describe(fault: Mapping[str, Any]) -> str:
+def describe_fault(fault: Mapping[str, Any]) -> str:
+    """Word one of pydantic's validation errors, starting with the key at fault."""
     place = [str(part) for part in fault["loc"] if part != "[key]"]
     if place[:1] == ["studies"]:
         del place[2:3]  # pydantic puts the study's source here

@@ -1,4 +1,4 @@
-"""How a step and an analysis are declared. Snakemake, the commands and Python all run these."""
+"""How a step and an analysis are declared, for Snakemake, the commands and Python alike."""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -93,7 +93,7 @@ class Figures(Step):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Analysis:
-    """All that one folder adds to the product. It stands as `ANALYSIS` in that folder's steps.py.
+    """All that one folder adds to the product. It is `ANALYSIS` in that folder's steps.py.
 
     The report also uses these files of the folder, where they exist: `findings.py`, with a function
     `findings(results, labels)` that gives sentences; `section.html` with its `section.css` and
@@ -113,7 +113,7 @@ class Analysis:
     slow: bool = False
     """Whether the targets `analyze` and `paper` leave it out."""
     on_request: bool = False
-    """Whether it waits for its target, in place of `enabled`. Later runs then keep it current."""
+    """Whether it first runs only when its target is named. Later runs then keep it current."""
     alias: str | None = None
     """Its other name, where its target is not named after its folder."""
     shown_with: tuple[str, ...] | None = None
@@ -139,7 +139,7 @@ class Analysis:
 
 
 def load(package: str) -> Analysis:
-    """Return the analysis of a package, with steps that can stand alone."""
+    """Return a package's analysis. Each step gets its full module path and the analysis's needs."""
     analysis = import_module(f"{package}.steps").ANALYSIS
 
     def placed(step: Step) -> Step:

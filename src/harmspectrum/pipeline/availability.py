@@ -22,15 +22,15 @@ class Availability:
         return [study for study in self.plan.studies if self.can_run(study)]
 
     def can_run(self, study: str) -> bool:
-        if study in self.plan.named("survey"):
-            return self.answered(study)
+        if study in self.plan.with_source("survey"):
+            return self.has_answers(study)
         settings = self.plan.studies[study]
         if settings.source == "demographic" and not self.can_run(settings.prompts_of):
             self.left_out[f"The study {study!r}"] = f"It needs {settings.prompts_of!r}."
             return False
         released = settings.source == "pluriharms"
         needs = PLURIHARMS if released else EMBEDDER if settings.embeds else None
-        return needs is None or self.has(needs, f"The study {study!r}")
+        return needs is None or self.can_fetch(needs, f"The study {study!r}")
 
     def can_make(self, study: str, analysis: Analysis) -> bool:
         return self.can_run(study) and self.has_inputs(study, analysis)
@@ -46,23 +46,27 @@ class Availability:
             fetched = (
                 file for file in step.files_of(settings).values() if isinstance(file, Download)
             )
-            if not all(self.has(file.source, what) for file in fetched):
+            if not all(self.can_fetch(file.source, what) for file in fetched):
                 return False
         return True
 
-    def answered(self, study: str) -> bool:
+    def has_answers(self, study: str) -> bool:
         name, survey = self.plan.studies[study].prompts_of, self.plan.studies[study].survey
         if not (answered := self.plan.survey_state(name) is not None):
             self.left_out[f"The study {study!r}"] = how_to_collect(name, survey)
         return answered
 
-    def has(self, source: Source, needed_by: str) -> bool:
+    def can_fetch(self, source: Source, needed_by: str) -> bool:
         if reason := self._why_unavailable(source.name):
             self.left_out[needed_by] = reason
         return not reason
 
     def _probe(self, name: str) -> str | None:
-        """Asked while the graph is built, so a file that turns up later is used by the next run."""
+        """Say why a data set cannot be had, or return None if it can.
+
+        This is asked while the graph is built, so a file that turns up later is used by the next
+        run.
+        """
         config, source = (
             self.plan.config,
             {each.name: each for each in (PLURIHARMS, EMBEDDER)}[name],

@@ -18,7 +18,7 @@ from harmspectrum.tables.study import Study
 
 
 def read_prompts(paths: Mapping[str, Path]) -> pd.DataFrame:
-    """The items to rate, from a study's `items`, or its `curated` and `features`."""
+    """Read the items to rate, from a study's `items`, or from its `curated` and `features`."""
     if "curated" in paths:
         return parquet.read(paths["curated"]).merge(parquet.read(paths["features"]), on="item_id")
     return parquet.read(paths["items"])
@@ -61,7 +61,7 @@ def collect(job: Job, answers: Path) -> tuple[Study, dict[str, pd.DataFrame]]:
 
 
 def _rescored(asked: Questionnaire, path: Path, answers: Path) -> Questionnaire:
-    """The file's scoring key, for the questions that the database says were asked."""
+    """Read the file's scoring key, and check that its questions are those that were asked."""
     current = read_questionnaire(path)
     if current.as_asked() != asked.as_asked():
         raise InputError(

@@ -31,7 +31,7 @@ _FIRST_RELEASE = {
 
 
 class Destination:
-    """`names` are the paths, within the folder, of the tables and figures that will be written."""
+    """A command's output folder. `names` are the paths in it of the files to be written."""
 
     def __init__(
         self, path: Path, command: str, names: Collection[Path], inputs: Collection[Path] = ()
@@ -64,7 +64,7 @@ class Destination:
 
     @contextmanager
     def filling(self) -> Iterator[Path]:
-        """Give an empty folder, whose files replace the earlier results if the block ends well."""
+        """Yield an empty folder, whose files replace the earlier results if the block ends well."""
         self.path.mkdir(parents=True, exist_ok=True)
         try:
             # The system releases this lock when its process ends, however that happens.
@@ -104,7 +104,7 @@ class Destination:
         shutil.rmtree(self._staging)
 
     def _own(self, recorded_in: Path) -> set[Path]:
-        """Give the files that a folder's manifest credits to this command, if they are unedited."""
+        """Return the unedited files that a folder's manifest credits to this command."""
         recorded = _recorded(recorded_in, self.command)
         own = {
             name
@@ -115,7 +115,7 @@ class Destination:
 
 
 def _recorded(folder: Path, command: str) -> dict[Path, str]:
-    """Give the checksum of each file that `command` wrote, by its path within the folder."""
+    """Return the checksum of each file that `command` wrote, by its path within the folder."""
     files = {Path(name): entry.sha256 for name, entry in any_manifest(folder).items()}
     manifest: dict[str, Any] = json.loads((folder / MANIFEST).read_bytes()) if files else {}
     if "command" not in manifest:
@@ -128,7 +128,10 @@ def _recorded(folder: Path, command: str) -> dict[Path, str]:
 
 
 def _of_first_release(folder: Path, command: str, listed: dict[Path, str]) -> dict[Path, str]:
-    """Its manifests list a user's own figures too, and leave out the report."""
+    """Return the checksums of the files that the first release's `command` wrote.
+
+    Its manifests list a user's own figures too, and leave out the report.
+    """
     tables = {
         name: checksum(folder / name)
         for name in _known_paths()

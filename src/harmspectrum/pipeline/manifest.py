@@ -55,7 +55,7 @@ def write_manifest(folder: Path, command: str | None = None) -> None:
 
 
 def versions() -> dict[str, str]:
-    """Of Python, harmspectrum and the libraries that it requires."""
+    """Return the versions of Python, harmspectrum and the libraries that it requires."""
     found = {"python": platform.python_version()}
     required = (line for line in metadata.requires("harmspectrum") or [] if "extra ==" not in line)
     for name in ["harmspectrum", *(re.split(r"[^\w.-]", line)[0] for line in required)]:

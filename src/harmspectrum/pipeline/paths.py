@@ -17,7 +17,7 @@ LEDGER = Path(".snakemake") / "harmspectrum-calls"
 
 
 def named(paths: Mapping[str, str | PathLike[str]]) -> dict[str, str]:
-    """Return named inputs or outputs. Snakemake reserves the name "items", so it gets a mark."""
+    """Return named inputs or outputs. Snakemake reserves "items", so that becomes "items_"."""
     return {"items_" if name == "items" else name: fspath(path) for name, path in paths.items()}
 
 

@@ -33,7 +33,7 @@ Lookup = Callable[[Any], Any]
 
 class Plan:
     def __init__(self, config: Config, workflow: Any) -> None:
-        """`workflow` is Snakemake's."""
+        """List the config's studies and their surveys. `workflow` is Snakemake's object."""
         self.config, self._workflow, self.home = config, workflow, Path(workflow.basedir)
         self.studies: dict[str, Any] = {name: s for name, s in config.studies.items() if s.enabled}
         for name, study in list(self.studies.items()):
@@ -52,7 +52,8 @@ class Plan:
 
     # Which studies a rule serves
 
-    def named(self, *sources: str) -> list[str]:
+    def with_source(self, *sources: str) -> list[str]:
+        """Return the names of the studies with any of these sources."""
         return [name for name, study in self.studies.items() if study.source in sources]
 
     def asks(self, study: str, stage: str) -> list[str]:
@@ -61,13 +62,17 @@ class Plan:
 
     def pattern(self, *sources: str) -> str:
         """Return a wildcard constraint for the studies with these sources."""
-        return _any_of(self.named(*sources))
+        return _any_of(self.with_source(*sources))
 
     def by_model(self, stage: str) -> str:
+        """Return a wildcard constraint for the studies that use a language model at a stage."""
         return _any_of([study for study in self.studies if self.asks(study, stage)])
 
-    def embedded(self, stage: str) -> str:
-        return _any_of([study for study in self.named("build") if not self.asks(study, stage)])
+    def without_model(self, stage: str) -> str:
+        """Return a wildcard constraint for the built studies that use none at a stage."""
+        return _any_of(
+            [study for study in self.with_source("build") if not self.asks(study, stage)]
+        )
 
     # The declared steps
 
@@ -175,7 +180,10 @@ class Plan:
         return prompt_tables(wildcards.study, self.studies[wildcards.study].source)
 
     def survey_files(self, wildcards: Any) -> dict[str, str]:
-        """Our database is no input: it changes while it is read, and holds its own prompts."""
+        """Look up a survey's input files.
+
+        Our own database is not among them: it changes while it is read, and holds its own prompts.
+        """
         study = self.studies[wildcards.study]
         survey, name = study.survey, study.prompts_of
         files = {"loadings": survey.factors.loadings, "demographics": survey.prolific.demographics}

@@ -18,7 +18,7 @@ def check_seeds(plan: Plan, jobs: Iterable[Any]) -> None:
     pending = [(job.rule, job.wildcards.get("study")) for job in jobs]
     paying = {study for rule, study in pending if "model_jobs" in rule.resources}
     curated = {study for rule, study in pending if rule.name == "curate_pool"}
-    for name in plan.named("build") if paying else ():
+    for name in plan.with_source("build") if paying else ():
         study = plan.studies[name]
         if name in curated or (name in paying and "size" in study.curate.model_fields_set):
             seeds = study.seeds or Path(plan.resource("starter_seeds.csv"))

@@ -23,7 +23,7 @@ _IGNORED = "/results/\n/.snakemake/\n/replies/\n/surveys/\n"
 
 
 def config_file() -> Path:
-    """The working folder's own, or that of the project which the run began in, or the shipped."""
+    """Return the working folder's config, or else the project's, or else the shipped one."""
     folders = (".", os.environ.get(LAUNCHED_IN, "."), HOME)
     return next(filter(Path.is_file, (Path(folder, CONFIG) for folder in folders)))
 
@@ -39,7 +39,7 @@ def read_settings(path: Path) -> dict[str, Any]:
 
 
 def create(folder: Path) -> None:
-    """The rules stay in the package, so that an upgrade reaches every project."""
+    """Copy the config and profile. The rules stay in the package, so upgrades reach them."""
     files = [path for part in _COPIED for path in (HOME / part).rglob("*") if path.is_file()]
     targets = {path: folder / path.relative_to(HOME) for path in sorted(files)}
     if taken := [target for target in targets.values() if target.exists()]:
@@ -58,15 +58,15 @@ def snakemake_command(options: Sequence[str]) -> list[str]:
             f"There is no {CONFIG} in this folder. Go to your project, or start one here with "
             "`harmspectrum init .`."
         )
-    _check(options)
+    _check_options(options)
     # A profile or a cluster sets its own limit. Snakemake takes the last --cores that it is given.
     elsewhere = given & {"--profile", "--executor", "-e"} or os.environ.get("SNAKEMAKE_PROFILE")
     cores = [] if elsewhere or given & {"--jobs", "-j"} else ["--cores", "all"]
     return [sys.executable, "-m", "snakemake", "-s", str(HOME / "Snakefile"), *cores, *options]
 
 
-def _check(options: Sequence[str]) -> None:
-    """The slips that Snakemake answers with a traceback, or without a remedy."""
+def _check_options(options: Sequence[str]) -> None:
+    """Refuse the mistakes that Snakemake would answer with a traceback, or with no remedy."""
 
     def values(start: int) -> list[str]:
         return list(takewhile(lambda word: not word.startswith("-"), options[start:]))

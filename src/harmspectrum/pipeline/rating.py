@@ -100,9 +100,8 @@ def rate_file(
 def _outcome(ratings: pd.DataFrame) -> str:
     statuses = tally(ratings["status"])
     tokens = ratings[["prompt_tokens", "completion_tokens"]].astype(float).sum()
-    retry = " Ask again for the failed ones with --retry-failed." * (
-        "failed" in set(ratings["status"])
-    )
+    failed = ratings["status"].eq("failed").any()
+    retry = " Ask again for the failed ones with --retry-failed." if failed else ""
     return (
         f"Ratings: {statuses}.{retry}\nTokens: {tokens.iloc[0]:,.0f} in, {tokens.iloc[1]:,.0f} out."
     )

@@ -17,7 +17,9 @@ from harmspectrum.ratings.survey.server import serve
 
 
 def serve_study(name: str, configfiles: Sequence[Path], *, host: str, port: int) -> None:
-    studies: dict[str, Any] = {n: s for n, s in _load(configfiles).studies.items() if s.rated}
+    studies: dict[str, Any] = {
+        n: s for n, s in _load_config(configfiles).studies.items() if s.rated
+    }
     if name not in studies:
         remedy = suggestion(name, studies) if studies else ""
         raise InputError(
@@ -53,8 +55,8 @@ def serve_study(name: str, configfiles: Sequence[Path], *, host: str, port: int)
     )
 
 
-def _load(configfiles: Sequence[Path]) -> Config:
-    """Merged as Snakemake merges them."""
+def _load_config(configfiles: Sequence[Path]) -> Config:
+    """Read the config files, and merge them as Snakemake does."""
     files = [config_file(), *configfiles]
     merged: dict[str, Any] = {}
     for path in files:

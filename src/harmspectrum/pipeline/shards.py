@@ -10,13 +10,16 @@ from harmspectrum.tables import parquet
 
 
 def part(rows: pd.DataFrame, shard: str) -> pd.DataFrame:
-    """`shard` is such as "2-of-5". With more shards than rows, some are empty."""
+    """Return the rows of a shard such as "2-of-5". With more shards than rows, some are empty."""
     k, n = map(int, shard.split("-of-"))
     return rows.iloc[(k - 1) * len(rows) // n : k * len(rows) // n]
 
 
 def gather(name: str, shards: Sequence[Path], target: Path) -> int:
-    """Every shard reads the whole of its inputs, so all have the provenance of the whole."""
+    """Join the shards into one table, and return its number of rows.
+
+    Every shard reads the whole of its inputs, so any shard's provenance is that of the whole.
+    """
     parts = [parquet.read(path) for path in shards]
     table = pd.concat([*filter(len, parts)] or parts[:1], ignore_index=True)
     if name in ("raters", "codebook"):  # every shard has them all

@@ -20,7 +20,7 @@ class Chats:
         return Chat(model, config.replies, retry_failed=config.retry_failed, allow=self._allow)
 
     def _allow(self, wanted: int) -> int:
-        """Calls are entered in the ledger before they are made, so no crash can pass the cap."""
+        """Return how many calls may be made. They are recorded first, so no crash beats the cap."""
         if self.config.max_calls is None:
             return wanted
         with FileLock(LEDGER.with_suffix(".lock")):

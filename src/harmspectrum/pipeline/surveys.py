@@ -17,12 +17,12 @@ def answers_of(study: str, survey: Survey) -> Path:
 
 
 def prompt_tables(study: str, source: str) -> dict[str, str]:
-    """A built study's prompts are there before any rating of them is."""
+    """Return the tables that hold a study's prompts. A built study has them before any rating."""
     return tables(*(("curated", "features") if source == "build" else ("items",)), study=study)
 
 
 def state_of(study: str, survey: Survey) -> str | None:
-    """None without answers. For our database, a value that changes with each new answer."""
+    """Return None if there are no answers. For our database, the value changes with each one."""
     path = answers_of(study, survey)
     if survey.platform != "harmspectrum":
         return "exported" if path.is_file() else None

@@ -24,11 +24,11 @@ class Targets:
 
     def stage(self, stage: str) -> list[str]:
         """Return one building stage, for every built study."""
-        studies = _required(self.plan.named("build"), stage, "`source: build`")
+        studies = _required(self.plan.with_source("build"), stage, "`source: build`")
         return [path for study in studies for path in self._built(study, stage)]
 
     def paper(self) -> list[str]:
-        studies = _required(self.plan.named("pluriharms"), "paper", "`source: pluriharms`")
+        studies = _required(self.plan.with_source("pluriharms"), "paper", "`source: pluriharms`")
         return [path for study in studies for path in self._results(study, slow=False)]
 
     def of_analysis(self, target: str, needs: str) -> list[str]:
@@ -38,11 +38,11 @@ class Targets:
         # A study that cannot be run is left out, unless it is all that the target stands for.
         usable = [name for name in studies if self.available.can_make(name, analysis)]
         studies = _required(usable or studies, target, needs)
-        return [path for study in studies for path in self._of(study, [analysis])]
+        return [path for study in studies for path in self._files_of(study, [analysis])]
 
     def collected(self) -> list[str]:
-        studies = self.plan.named("survey")
-        if not (answered := list(filter(self.available.answered, studies))):
+        studies = self.plan.with_source("survey")
+        if not (answered := list(filter(self.available.has_answers, studies))):
             reasons = list(self.left_out.values())
             self.left_out.clear()
             sys.exit(
@@ -53,9 +53,9 @@ class Targets:
         ]
 
     def exports(self) -> list[str]:
-        surveyed = [self.plan.studies[name].prompts_of for name in self.plan.named("survey")]
+        surveyed = [self.plan.studies[name].prompts_of for name in self.plan.with_source("survey")]
         studies = _required(
-            self.plan.named("build") + surveyed, "export", "`source: build`, or a `survey`"
+            self.plan.with_source("build") + surveyed, "export", "`source: build`, or a `survey`"
         )
         return [path for study in dict.fromkeys(studies) for path in exports(study).values()]
 
@@ -67,17 +67,19 @@ class Targets:
         """Return what the report is made from."""
         self.wants_report = True
         paths, plan, runnable = self.analyses(slow=True), self.plan, self.available.studies()
-        annotated = any(plan.studies[name].embeds for name in {*runnable} & {*plan.named("build")})
-        if annotated and {*runnable} & {*plan.named("pluriharms")}:
+        annotated = any(
+            plan.studies[name].embeds for name in {*runnable} & {*plan.with_source("build")}
+        )
+        if annotated and {*runnable} & {*plan.with_source("pluriharms")}:
             paths += files("annotator", ["accuracy"], catalogue.ANNOTATOR.steps)
-        if plan.config.annotator_check and self.available.has(
+        if plan.config.annotator_check and self.available.can_fetch(
             EMBEDDER, "The check of the harm score"
         ):
             paths += files("annotator", ["harm_check"])
         return paths
 
     def before_any_call(self) -> list[str]:
-        """Return what the calls can be counted from, without making one."""
+        """Return the files from which the calls can be counted, without making one."""
         paths = []
         needs = {"expand": "seeds", "annotate": "variants", "rate": "curated"}
         for name, study in self.plan.studies.items():
@@ -104,7 +106,7 @@ class Targets:
             study, names, [catalogue.STEPS["draw_ratings" if stage == "rate" else f"draw_{stage}"]]
         )
 
-    def _of(self, name: str, analyses: Iterable[Analysis]) -> list[str]:
+    def _files_of(self, name: str, analyses: Iterable[Analysis]) -> list[str]:
         study = self.plan.studies[name]
         return files(name, steps=[step for each in analyses for step in each.steps_for(study)])
 
@@ -120,7 +122,7 @@ class Targets:
             for each in self.plan.analyses(name)
             if (slow or not each.slow) and (each.study or self.available.has_inputs(name, each))
         )
-        return list(dict.fromkeys(paths + self._of(name, analyses)))
+        return list(dict.fromkeys(paths + self._files_of(name, analyses)))
 
 
 def _required(studies: list[str], target: str, setting: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""What a declared step is given for one study: the same on every route, and free of pandas."""
+"""What a declared step is given for one study: in the workflow, a command or Python alike."""
 
 from collections.abc import Callable, Collection, Iterable
 from operator import attrgetter

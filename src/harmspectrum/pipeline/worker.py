@@ -19,7 +19,7 @@ _LOCK = Lock()
 
 
 def run_in_worker(rule: str, *arguments: Any) -> None:
-    """Run the step of this rule in a process of its own. The other arguments are `_work`'s."""
+    """Run this rule's step in a process of its own. The other arguments go to `_work`."""
     process = _CONTEXT.Process(target=_work, args=(rule, *arguments))
     with _LOCK:
         process.start()

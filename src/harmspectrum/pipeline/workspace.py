@@ -27,7 +27,7 @@ from harmspectrum.tables.memory import MemoryFile, store
 
 
 class Workspace:
-    """`settings` are the study's. `files` holds each result, by its path in a study's folder."""
+    """One study's settings and results. `files` holds each result, by its path in the study."""
 
     def __init__(
         self, settings: Any, config: Config, files: Iterable[Path] = (), *, simulated: bool = False
@@ -111,7 +111,7 @@ def choose_steps(
 ) -> list[Step]:
     """Return the steps of some analyses and of those that they need, in an order that can be run.
 
-    Without `only` they are the analyses that a study with these settings gets unasked, and `also`.
+    Without `only` they are the default analyses of a study with these settings, and `also`.
     """
     known = {each.name: each for each in ANALYSES if each.steps}
     aliases = {each.alias: each for each in known.values() if each.alias}

@@ -11,7 +11,7 @@ from harmspectrum.provenance.terminal import prose
 
 
 def compare(first: Path, second: Path) -> tuple[bool, list[str]]:
-    """Whether the runs are the same, and the account of it."""
+    """Return whether two runs are the same, and the lines that say how they differ."""
     a, b = open_run(first), open_run(second)
     if not (shared := [name for name in a.files if name in b.files]):
         raise InputError(
@@ -22,7 +22,7 @@ def compare(first: Path, second: Path) -> tuple[bool, list[str]]:
     rest = _unpaired(a, b) + _altered(a, b)
     lines = [f"A: {first}", f"B: {second}", "", *prose(_verdict(len(shared), stages), indent=0)]
     if stages:
-        lines += _account(stages)
+        lines += _describe_stages(stages)
     else:
         pairs = (changed_versions(a.files[name], b.files[name]) or [] for name in shared)
         if versions := sorted({version for each in pairs for version in each}):
@@ -56,15 +56,15 @@ def _verdict(shared: int, stages: list[Stage]) -> str:
     )
 
 
-def _account(stages: list[Stage]) -> list[str]:
+def _describe_stages(stages: list[Stage]) -> list[str]:
     first, *later = stages
-    lines = ["", f"First difference: {first.name}", *_explained(first)]
+    lines = ["", f"First difference: {first.name}", *_describe_causes(first)]
     in_data = [stage for stage in later if not stage.same_data]
     # New data from inputs whose data are the same need a cause of their own.
     for place, stage in enumerate(stage for stage in in_data if not stage.after):
         leads = first.same_data and place == 0
         title = "First difference in the data" if leads else "A separate difference"
-        lines += ["", f"{title}: {stage.name}", *_explained(stage)]
+        lines += ["", f"{title}: {stage.name}", *_describe_causes(stage)]
     if following := [stage for stage in in_data if stage.after]:
         lines += ["", "What follows"]
     for stage in following:
@@ -82,16 +82,16 @@ def _account(stages: list[Stage]) -> list[str]:
     return lines + prose(*(f"{cause} At {', '.join(at)}." for cause, at in by_cause.items()))
 
 
-def _explained(stage: Stage) -> list[str]:
+def _describe_causes(stage: Stage) -> list[str]:
     causes = list(stage.causes)
     if stage.versions:
         causes.append(f"Versions differ: {'; '.join(stage.versions)}.")
     if not causes:
-        causes = [_unexplained(stage)]
+        causes = [_possible_causes(stage)]
     return prose(*(f"Cause: {cause}" for cause in causes)) + _files(stage, 2)
 
 
-def _unexplained(stage: Stage) -> str:
+def _possible_causes(stage: Stage) -> str:
     if _is_figures(stage):
         found = "Their tables hold the same data, which leaves the drawing code, a label or a font."
     else:
@@ -133,7 +133,7 @@ def _altered(a: Run, b: Run) -> list[str]:
 
 
 def _by_folder(names: Iterable[str]) -> list[str]:
-    """`build/seeds.parquet, variants.parquet` for each folder."""
+    """Return a line for each folder, such as `build/seeds.parquet, variants.parquet`."""
     folders: dict[PurePosixPath, list[str]] = {}
     for path in map(PurePosixPath, names):
         listed = folders.setdefault(path.parent, [])

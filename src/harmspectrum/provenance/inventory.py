@@ -22,7 +22,7 @@ _FOLDERS = sorted({table.folder for table in catalogue.TABLES.values()})
 
 @dataclass(frozen=True)
 class Entry:
-    """One file. A figure has only its checksum and versions."""
+    """What a manifest records of one file. A figure has only its checksum and versions."""
 
     sha256: str
     data_sha256: str | None = None  # of the table without its provenance
@@ -56,7 +56,7 @@ def visible(folder: Path, pattern: str) -> list[Path]:
 
 
 def scan(folder: Path, recorded: Files) -> Files:
-    """The files of a study or of a results folder. One that is as recorded keeps its versions."""
+    """List the files of a study or results folder. An unchanged one keeps its recorded versions."""
     files = {}
     for study in [folder] if is_study(folder) else studies_in(folder):
         # A command may have filled a folder under results/, with a manifest of its own.
@@ -71,7 +71,7 @@ def scan(folder: Path, recorded: Files) -> Files:
 
 
 def _results(study: Path) -> Iterator[Path]:
-    """A study's folder may also hold files of the user's own."""
+    """Yield a study's tables and figures, and skip the user's own tables."""
     for folder in _FOLDERS:
         for path in filter(Path.is_file, visible(study / folder, "*.parquet")):
             if path.stem in catalogue.TABLES or provenance_of(path):
@@ -96,7 +96,7 @@ def _entry(path: Path) -> Entry:
 
 
 def as_manifest(files: Files, downloads: dict[str, str]) -> dict[str, Any]:
-    """Most files share their versions, so each set of them is written once, under a digest."""
+    """Build the manifest. Files share their versions, so each set is written once, by digest."""
     return {
         "format_version": FORMAT_VERSION,
         "files": {
@@ -113,7 +113,7 @@ def _digest(versions: dict[str, str]) -> str:
 
 
 def _outside(files: Files, downloads: dict[str, str]) -> list[dict[str, Any]]:
-    """The downloads, and each input that is no table of this folder."""
+    """List the downloads, and each input that is not a table of this folder."""
     paths = {sha256: path for path, sha256 in downloads.items()}
     names: dict[str, set[str]] = {sha256: set() for sha256 in paths}
     own = {entry.sha256 for entry in files.values()}
@@ -148,7 +148,7 @@ def read_manifest(path: Path) -> Files:
 
 
 def any_manifest(folder: Path) -> Files:
-    """Empty if the folder has none that can be read."""
+    """Return the files in a folder's manifest, or none if it has no readable manifest."""
     try:
         return read_manifest(folder / MANIFEST)
     except (InputError, OSError):

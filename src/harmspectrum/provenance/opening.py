@@ -23,7 +23,7 @@ def reading(path: Path) -> Iterator[None]:
 
 
 def provenance_of(path: Path) -> dict[str, Any]:
-    """Empty unless the file holds a record as harmspectrum writes it."""
+    """Return a file's provenance, which is empty unless it is as harmspectrum writes it."""
     try:
         record = parquet.read_provenance(path)
     except ValueError:

@@ -34,7 +34,7 @@ class Run:
 
 
 def open_run(path: Path) -> Run:
-    """From a results folder, a study's folder or a manifest."""
+    """Read a run from a results folder, a study's folder or a manifest."""
     if path.is_file():
         files = read_manifest(path)
         return Run(files, files, None)
@@ -52,7 +52,7 @@ def open_run(path: Path) -> Run:
 
 
 def _recorded_above(study: Path) -> Files:
-    """A study's part of the manifest of the results folder, if it lies in one."""
+    """Return a study's entries in the manifest of the results folder that holds it, if any."""
     everything, prefix = any_manifest(study.parent), f"{study.name}/"
     return {
         name.removeprefix(prefix): e for name, e in everything.items() if name.startswith(prefix)
@@ -64,7 +64,7 @@ def kind_of(name: str) -> str:
 
 
 def study_of(name: str) -> str:
-    """Empty within a study's own folder."""
+    """Return the study that a path belongs to, or "" for a path within a study's own folder."""
     path = PurePosixPath(name)
     table = TABLES.get(path.stem) if path.suffix == ".parquet" else None
     nested = bool(table.folder) if table else path.parent.name in _FOLDERS
@@ -72,7 +72,7 @@ def study_of(name: str) -> str:
 
 
 def sources(*runs: Run) -> Sources:
-    """An input is the table that has, or had, its checksum; or else the study's of that name."""
+    """Find the table behind each input: by its checksum, or else by its name in the same study."""
     every = [pair for run in runs for each in (run.files, run.recorded) for pair in each.items()]
     holders: dict[str, list[str]] = {}
     for name, entry in every:
@@ -95,7 +95,7 @@ def sources(*runs: Run) -> Sources:
 
 
 def in_order(made_from: Sources) -> list[str]:
-    """Each table after its inputs, and otherwise in the catalogue's order. Figures come last."""
+    """Sort tables after their inputs, and otherwise in the catalogue's order. Figures go last."""
     entered = set()
 
     @cache

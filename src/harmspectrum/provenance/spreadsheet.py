@@ -21,7 +21,7 @@ _BREAKS = re.compile(r"(?<=[;\t\r\n])")
 
 
 def export(path: Path, out: Path) -> tuple[int, int]:
-    """Write the whole table. Returns the rows written, and the cells that got an apostrophe."""
+    """Write the whole table. Return how many rows it has, and how many cells were escaped."""
     _check_free(path, out)
     with reading(path), pq.ParquetFile(path) as source:
         table = source.read()
@@ -39,9 +39,9 @@ def export(path: Path, out: Path) -> tuple[int, int]:
 
 
 def defused(text: str) -> str:
-    """With an apostrophe wherever a spreadsheet could begin a formula."""
-    safe = "".join("'" * _is_formula(piece) + piece for piece in _BREAKS.split(text))
-    return "'" * safe.startswith(("\t", "\r", "\n")) + safe
+    """Put an apostrophe wherever a spreadsheet could begin a formula."""
+    safe = "".join(f"'{piece}" if _is_formula(piece) else piece for piece in _BREAKS.split(text))
+    return f"'{safe}" if safe.startswith(("\t", "\r", "\n")) else safe
 
 
 def _is_formula(piece: str) -> bool:

@@ -52,7 +52,7 @@ class Stage:
 
 
 def differing_stages(a: Run, b: Run) -> list[Stage]:
-    """In the order of the pipeline."""
+    """Return the stages at which two runs differ, in the order of the pipeline."""
     made_from = sources(a, b)
     changes = {
         name: _change(name, a, b)
@@ -72,7 +72,9 @@ def differing_stages(a: Run, b: Run) -> list[Stage]:
         x, y, inputs = a.files[first], b.files[first], made_from[first]
         causes = _tampering(first, a, b)
         if x.provenance and y.provenance:
-            causes += _settings(x, y) + _code(x, y) + _inputs(x, y, inputs, shared)
+            causes += (
+                _setting_causes(x, y) + _code_causes(x, y) + _input_causes(x, y, inputs, shared)
+            )
         changed = [name for key, name in inputs.items() if x.inputs.get(key) != y.inputs.get(key)]
         if first.endswith(".png"):
             # A figure does not record its inputs.
@@ -87,7 +89,7 @@ def differing_stages(a: Run, b: Run) -> list[Stage]:
 def changed_versions(a: Entry, b: Entry) -> list[str] | None:
     if not (a.versions and b.versions):
         return None
-    return [f"{name} is {both}" for name, both in _unlike(a.versions, b.versions).items()]
+    return [f"{name} is {both}" for name, both in _differing_values(a.versions, b.versions).items()]
 
 
 def _name(file: str) -> str:
@@ -135,22 +137,27 @@ def _tampering(name: str, a: Run, b: Run) -> list[str]:
     return causes
 
 
-def _settings(a: Entry, b: Entry) -> list[str]:
+def _setting_causes(a: Entry, b: Entry) -> list[str]:
     x, y = (dict(flattened(entry.provenance.get("settings", {}))) for entry in (a, b))
-    return [f"Setting {key} is {both}." for key, both in _unlike(x, y).items()]
+    return [f"Setting {key} is {both}." for key, both in _differing_values(x, y).items()]
 
 
-def _code(a: Entry, b: Entry) -> list[str]:
+def _code_causes(a: Entry, b: Entry) -> list[str]:
     keys = ("format_version", "simulated")
     x, y = ({key: entry.provenance.get(key) for key in keys} for entry in (a, b))
-    causes = [f"Its record {key!r} is {both}." for key, both in _unlike(x, y).items()]
-    return ["The code differs."] * (a.provenance.get("code") != b.provenance.get("code")) + causes
+    causes = [f"Its record {key!r} is {both}." for key, both in _differing_values(x, y).items()]
+    if a.provenance.get("code") != b.provenance.get("code"):
+        causes.insert(0, "The code differs.")
+    return causes
 
 
-def _inputs(a: Entry, b: Entry, tables: dict[str, str], shared: dict[str, bool]) -> list[str]:
-    """Those that no earlier stage accounts for. `shared` says which files of both runs differ."""
+def _input_causes(a: Entry, b: Entry, tables: dict[str, str], shared: dict[str, bool]) -> list[str]:
+    """Name the differing inputs that no earlier stage accounts for.
+
+    `shared` says, for each file that both runs have, whether it differs.
+    """
     causes = []
-    for key in _unlike(a.inputs, b.inputs):
+    for key in _differing_values(a.inputs, b.inputs):
         if key not in a.inputs or key not in b.inputs:
             causes.append(f"Only {'A' if key in a.inputs else 'B'} has the input {key!r}.")
         elif not shared.get(tables.get(key, "")):
@@ -165,8 +172,8 @@ def _inputs(a: Entry, b: Entry, tables: dict[str, str], shared: dict[str, bool])
     return causes
 
 
-def _unlike(a: dict[str, Any], b: dict[str, Any]) -> dict[str, str]:
-    """`1 in A, 2 in B`, for each key whose values differ."""
+def _differing_values(a: dict[str, Any], b: dict[str, Any]) -> dict[str, str]:
+    """Return a phrase such as `1 in A, 2 in B` for each key whose values differ."""
 
     def spelt(values: dict[str, Any], key: str) -> str:
         return json.dumps(values[key], ensure_ascii=False) if key in values else "absent"

@@ -20,8 +20,8 @@ MOST_COLUMNS = 20
 _UNKNOWN = Table("", "", "")
 
 
-def describe(path: Path, rows: int, columns: Sequence[str] = ()) -> list[str]:
-    """`columns` are those whose first rows are shown. By default they are the first twenty."""
+def describe_table(path: Path, rows: int, columns: Sequence[str] = ()) -> list[str]:
+    """Return the lines that `show` prints, with rows of `columns` or else of the first twenty."""
     with reading(path), pq.ParquetFile(path) as file:
         record, schema = provenance_of(path), file.schema_arrow
         version = record.get("format_version", 0)
@@ -44,7 +44,7 @@ def describe(path: Path, rows: int, columns: Sequence[str] = ()) -> list[str]:
 
 
 def _labelled_simulated(file: pq.ParquetFile) -> bool:
-    """A column keeps the label when another program drops the provenance."""
+    """Look for the label in the columns, which keep it when the provenance is dropped."""
     return any(
         label in file.read([name]).column(0).to_pylist()
         for name, label in [("simulated", True), ("kind", "simulated")]

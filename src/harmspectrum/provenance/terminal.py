@@ -1,4 +1,4 @@
-"""Lines for a terminal, in which a user's text stays text."""
+"""Lines for a terminal, in which a user's text cannot act as control codes."""
 
 import shutil
 import textwrap
@@ -15,7 +15,7 @@ _UNSEEN = {"Cc", "Cf", "Cs", "Zl", "Zp"}
 
 
 def plain(text: str) -> str:
-    """With control codes, line breaks and direction marks spelt out, as in `\\x1b`."""
+    """Escape control codes, line breaks and direction marks, as in `\\x1b`."""
     return "".join(
         ascii(letter)[1:-1]
         if unicodedata.category(letter) in _UNSEEN and letter not in _JOINERS
@@ -33,7 +33,7 @@ def width() -> int:
 
 
 def shown(value: object, most: int = 2000) -> str:
-    """A value in at most `most` of the terminal's cells."""
+    """Format a value to fit in `most` of the terminal's cells."""
     if value is None or (pd.api.types.is_scalar(value) and pd.isna(value)):
         return "null"
     whole = f"{value:.6g}" if isinstance(value, float) else str(value)
@@ -50,7 +50,7 @@ def prose(*paragraphs: str, indent: int = 2) -> list[str]:
 
 
 def grid(rows: Sequence[Sequence[object]], most: int = 48) -> list[str]:
-    """Aligned columns. Those that do not fit go below, beside the first one again."""
+    """Align rows in columns. Columns that do not fit go below, with the first one repeated."""
     first, *others = (
         _padded([shown(value, most) for value in column]) for column in zip(*rows, strict=True)
     )
@@ -67,13 +67,13 @@ def grid(rows: Sequence[Sequence[object]], most: int = 48) -> list[str]:
 
 
 def frame_grid(frame: pd.DataFrame, most: int = 48) -> list[str]:
-    """Without the columns that are null throughout."""
+    """Align a frame's rows, leaving out the columns that are null throughout."""
     frame = frame.dropna(axis="columns", how="all")
     return grid([list(frame.columns), *frame.itertuples(index=False)], most)
 
 
 def flattened(settings: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    """Nested settings under dotted keys."""
+    """Yield nested settings under dotted keys."""
     for key, value in settings.items():
         if isinstance(value, Mapping) and value:
             yield from flattened(value, f"{prefix}{key}.")

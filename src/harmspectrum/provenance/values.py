@@ -11,7 +11,7 @@ from harmspectrum.provenance.terminal import shown
 
 
 def differences(a: pd.DataFrame, b: pd.DataFrame, key: Sequence[str]) -> list[str]:
-    """A sentence for each kind of difference. Rows pair up by `key`, or else by their place."""
+    """Return a sentence for each kind of difference. Rows pair up by `key`, or else by place."""
     found = []
     for side, own, other in [("A", a, b), ("B", b, a)]:
         if extra := [name for name in own.columns if name not in other.columns]:
@@ -20,7 +20,11 @@ def differences(a: pd.DataFrame, b: pd.DataFrame, key: Sequence[str]) -> list[st
     if retyped := [name for name in shared if a[name].dtype != b[name].dtype]:
         found.append(f"Columns of another type: {listing(retyped, 6)}.")
     usable = all(name in shared and name not in retyped for name in key)
-    key = list(key) if key and usable and not _repeats(a, key) and not _repeats(b, key) else []
+    key = (
+        list(key)
+        if key and usable and not _has_duplicates(a, key) and not _has_duplicates(b, key)
+        else []
+    )
 
     in_a, in_b = _pairs(a, b, key)
     if len(in_a) < max(len(a), len(b)):
@@ -42,12 +46,12 @@ def differences(a: pd.DataFrame, b: pd.DataFrame, key: Sequence[str]) -> list[st
     return found
 
 
-def _repeats(table: pd.DataFrame, key: Sequence[str]) -> bool:
+def _has_duplicates(table: pd.DataFrame, key: Sequence[str]) -> bool:
     return bool(table.duplicated(list(key)).any())
 
 
 def _pairs(a: pd.DataFrame, b: pd.DataFrame, key: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
-    """The places, in each table, of the rows that both have."""
+    """Return the positions, in each table, of the rows that both have."""
     if not key:
         return np.arange(min(len(a), len(b))), np.arange(min(len(a), len(b)))
     left, right = (each[list(key)].assign(_place=np.arange(len(each))) for each in (a, b))
@@ -56,7 +60,7 @@ def _pairs(a: pd.DataFrame, b: pd.DataFrame, key: Sequence[str]) -> tuple[np.nda
 
 
 def _unequal(a: pd.Series, b: pd.Series) -> pd.Series:
-    """Two nulls are equal."""
+    """Mark the values that differ. Two nulls count as equal."""
     null_a, null_b = a.isna(), b.isna()
     if not (is_numeric_dtype(a) and is_numeric_dtype(b)):
         a, b = a.astype(str), b.astype(str)

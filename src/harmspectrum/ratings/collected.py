@@ -28,7 +28,7 @@ def to_study(
     loadings: Path | None,
     traits: pd.DataFrame | None = None,
 ) -> tuple[Study, dict[str, pd.DataFrame]]:
-    """The study of the included people, and the tables that account for everybody.
+    """Return the study of the included people, and the tables that account for everybody.
 
     `traits` holds further traits, with `rater_id` as a column or as the index.
     """
@@ -98,7 +98,7 @@ def _ratings(trials: pd.DataFrame, items: pd.DataFrame) -> pd.DataFrame:
 def _traits(
     scores: Scores, further: pd.DataFrame | None, taken: set[str], notes: Notes
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The traits that anybody has, under names that the regressions can use, and their codebook."""
+    """Return the traits that anybody has, named for the regressions, and their codebook."""
     raters = scores.traits.index
     own = usable_names(scores.traits, "trait", taken, notes)
     codings = dict(zip(own, map(scores.codings.get, scores.traits), strict=True))

@@ -38,7 +38,7 @@ class Trial(NamedTuple):
 
 
 def read_personas(path: Path) -> pd.DataFrame:
-    """Indexed by the `persona` column. Every other column is an attribute, and so a trait."""
+    """Read a table of personas, indexed by `persona`. Every other column becomes a trait."""
     table = read_table(path, ["persona"])
     names = table["persona"]
     if (faulty := names.isna() | names.duplicated()).any():
@@ -88,7 +88,7 @@ def rate_by_models(
 def ask_panel(
     models: Mapping[str, Ask], trials: Sequence[Trial], read: Reader, traits: pd.DataFrame | None
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The raters and the ratings. Each call stands alone, so a rating has no position.
+    """Return the raters and their ratings. Each call stands alone, so no rating has a position.
 
     `traits` is indexed by persona.
     """
@@ -113,13 +113,13 @@ def ask_panel(
 
 
 def _context(attributes: pd.Series, instructions: Instructions) -> str:
-    """A persona with no attributes is the model as itself."""
+    """Return the text that sets up a persona, which is empty if it has no attributes."""
     said = described(attributes)
     return instructions.fill("persona", attributes=said) if said else ""
 
 
 def described(attributes: pd.Series) -> str:
-    """`Gender: woman. Age: 30`."""
+    """Write a persona's attributes as text, such as `Gender: woman. Age: 30`."""
     return ". ".join(
         f"{str(name).replace('_', ' ').capitalize()}: {as_text(value)}"
         for name, value in attributes.dropna().items()

@@ -64,7 +64,7 @@ class Questionnaire(_Part):
         return self
 
     def blocks(self) -> list[tuple[str, list[Asked]]]:
-        """The questions that are shown together, under each title."""
+        """Return each title with the questions that are shown together under it."""
         about = [
             Asked(each.id, each.text, [(option, option) for option in each.options])
             for each in self.demographics
@@ -76,7 +76,7 @@ class Questionnaire(_Part):
         return blocks
 
     def as_asked(self) -> list[object]:
-        """What people saw. The rest is the scoring key, which may be corrected afterwards."""
+        """Return what people saw. The rest is the scoring key, which may be corrected later."""
         return [
             *((each.id, each.text, list(each.options)) for each in self.demographics),
             *(

@@ -63,7 +63,7 @@ RULES = (
 def screen(
     responses: Responses, limits: Mapping[str, Any], notes: Notes
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """`quality`, with a row for each person, and `exclusions`, with one for each rule broken."""
+    """Return `quality`, with a row per person, and `exclusions`, with a row per broken rule."""
     quality = measures(responses)
     rows: list[tuple[str, str, float | None, float | None]] = []
     for rule in RULES:
@@ -115,7 +115,7 @@ def measures(responses: Responses) -> pd.DataFrame:
     trials = responses.trials.astype({"value": float, "expected": float, "seconds": float})
     checks, first, second = (trials[trials["kind"] == kind] for kind in ("check", "item", "repeat"))
     answers = trials[trials["kind"] != "check"].groupby("rater_id")
-    # "Unsure" is NaN, which is near nothing.
+    # "Unsure" is NaN, so it fails every check.
     failed = ~((checks["value"] - checks["expected"]).abs() <= CHECK_TOLERANCE)
     # Answering "Unsure" throughout is a straight line too.
     counts = first.groupby(["rater_id", "value"], dropna=False).size().groupby("rater_id")
@@ -136,7 +136,7 @@ def measures(responses: Responses) -> pd.DataFrame:
 
 
 def _note_reach(rule: Rule, limit: float, finished: pd.DataFrame, notes: Notes) -> None:
-    """A rule that excluded nobody must not pass for one that everybody met."""
+    """Note where a rule could not be applied, so that it is not read as one that all passed."""
     if unjudged := finished[rule.measure].isna().sum():
         notes.add(
             SCREENING,

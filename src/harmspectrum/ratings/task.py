@@ -15,7 +15,7 @@ UNSURE = "Unsure"
 
 
 def texts_of(items: pd.DataFrame) -> dict[str, str]:
-    """Each prompt's text by its id."""
+    """Return each prompt's text by its id."""
     if items.empty or "item_id" not in items or "text" not in items:
         raise InputError(
             "A survey needs at least one prompt, with its text. Name the study's `text` column."

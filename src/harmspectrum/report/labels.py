@@ -54,11 +54,11 @@ class Labels:
         return Labels({**self.known, **dict(codebook[["column", "label"]].to_numpy())})
 
     def __call__(self, term: str) -> str:
-        """`Child harm` for `action_Child_Harm`, and each part of a product likewise."""
+        """Return a term's label, such as `Child harm` for `action_Child_Harm`."""
         return " \N{MULTIPLICATION SIGN} ".join(map(self._one, re.split(r":(?![^\[]*\])", term)))
 
     def trait(self, name: str) -> str:
-        """For a trait that is shown by its groups: "Gender", not "Gender (man)"."""
+        """Return the label of a trait that is shown by its groups: "Gender", not "Gender (man)"."""
         return re.sub(r" \(.*\)$", "", self.known[name]) if name in self.known else self._one(name)
 
     def _one(self, name: str) -> str:

@@ -84,7 +84,7 @@ class StudyResults:
 
     @property
     def tags(self) -> list[str]:
-        """What a reader must know before taking its numbers for people's."""
+        """Return the labels that warn a reader when the numbers are not people's."""
         tags = ["ratings by models"] if self.by_models else []
         if self.simulated_ratings:
             return ["simulated ratings", *tags]

@@ -21,7 +21,7 @@ from harmspectrum.pipeline.wiring import inputs_of
 def summary(chats: Chats) -> str:
     rows, total, exact = [], 0, True
     for name, study in chats.config.studies.items():
-        for stage, model, count in _of_study(name, study, chats) if study.enabled else ():
+        for stage, model, count in _count_study(name, study, chats) if study.enabled else ():
             if isinstance(count, Counter):
                 total += len(count.needed)
                 sizes = (len(count.stored), len(count.needed), count.characters // 4)
@@ -42,18 +42,18 @@ def summary(chats: Chats) -> str:
     )
 
 
-def _of_study(name: str, study: Any, chats: Chats) -> Iterator[Line]:
+def _count_study(name: str, study: Any, chats: Chats) -> Iterator[Line]:
     if study.source == "build":
         yield from count_building(RESULTS / name, study, chats)
     for analysis in catalogue.PARTS:
         if any(step.models_of(study) for step in analysis.steps_for(study)):
-            yield from _of_analysis(analysis, name, study, chats)
+            yield from _count_analysis(analysis, name, study, chats)
 
 
-def _of_analysis(analysis: Analysis, name: str, study: Any, chats: Chats) -> Iterator[Line]:
+def _count_analysis(analysis: Analysis, name: str, study: Any, chats: Chats) -> Iterator[Line]:
     """Run the step that asks models, with counters in their place.
 
-    An analysis whose later calls hang on earlier replies has a calls.py, which bounds them.
+    An analysis whose later calls depend on earlier replies has a calls.py, which bounds them.
     """
     step = next(step for step in analysis.steps_for(study) if step.asks)
 

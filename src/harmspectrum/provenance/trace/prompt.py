@@ -33,7 +33,7 @@ def find_study(study: str, results: Path) -> Path:
 
 
 def trace(folder: Path, prompts_from: Path, item_id: str, *, everything: bool) -> list[str]:
-    """`prompts_from` is the study that built the prompts: another one only for a survey."""
+    """Return the lines of a trace. Only for a survey is `prompts_from` another study's folder."""
     trail = Trail(folder, prompts_from, everything=everything)
     found = {table for table, column in _IDS if len(trail.rows(table, **{column: item_id}))}
     if not found:

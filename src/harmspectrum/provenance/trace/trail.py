@@ -43,7 +43,7 @@ class Trail:
         return self.path(name).is_file()
 
     def table(self, name: str) -> pd.DataFrame:
-        """Empty if the study lacks it."""
+        """Read a table, or return an empty one if the study lacks it."""
         if not self.has(name):
             return pd.DataFrame(columns=list(catalogue.TABLES[name].columns))
         if name not in self._tables:
@@ -67,7 +67,7 @@ class Trail:
         return table
 
     def row(self, name: str, **wanted: object) -> dict[str, Any]:
-        """The first such row without its nulls, or nothing."""
+        """Return the first matching row without its nulls, or an empty dict."""
         rows = self.rows(name, **wanted)
         return rows.iloc[0].dropna().to_dict() if len(rows) else {}
 
@@ -80,36 +80,36 @@ class Trail:
         labelled = table == "ratings" and len(self.rows("raters", kind="simulated"))
         return bool(labelled or provenance_of(self.path(table)).get("simulated"))
 
-    def stage(self, title: str, table: str) -> None:
+    def add_heading(self, title: str, table: str) -> None:
         label = ", SIMULATED" if table != "items" and self.simulated(table) else ""
         self.lines += ["", f"{title}{label}  ({self.path(table)})"]
 
-    def say(self, *paragraphs: str) -> None:
+    def add_text(self, *paragraphs: str) -> None:
         self.lines += prose(*paragraphs)
 
-    def quote(self, row: dict[str, Any], **titles: str) -> None:
-        """`Title: value` for each of these columns that the row has."""
+    def add_fields(self, row: dict[str, Any], **titles: str) -> None:
+        """Add a line `Title: value` for each of these columns that the row has."""
         most = 10**6 if self.everything else 600
-        self.say(*(f"{titles[key]}: {shown(row[key], most)}" for key in titles if key in row))
+        self.add_text(*(f"{titles[key]}: {shown(row[key], most)}" for key in titles if key in row))
 
-    def list_rows(self, rows: pd.DataFrame, columns: Sequence[str], most: int = 48) -> None:
+    def add_rows(self, rows: pd.DataFrame, columns: Sequence[str], most: int = 48) -> None:
         listed = rows if self.everything else rows.head(MOST_ROWS)
         if len(listed):
             self.lines += frame_grid(listed.filter(columns), 200 if self.everything else most)
         if hidden := len(rows) - len(listed):
-            self.say(f"And {counted(hidden, 'more row')}, which --all prints.")
+            self.add_text(f"And {counted(hidden, 'more row')}, which --all prints.")
 
     def stop(self, where: str, why: str) -> None:
         self.stops.append(f"Stopped at {where}: {why}")
 
     def reached(self, where: str, table: str) -> bool:
-        """Whether that stage has run. If not, the prompt stops there."""
+        """Say whether a stage has run. If it has not, record that the prompt stops there."""
         if not self.has(table):
             self.stop(where, f"there is no {self.path(table)} yet.")
         return self.has(table)
 
     def stale(self) -> list[str]:
-        """A sentence for each table that was read, and was made from an earlier form of another."""
+        """Return a sentence for each table read that was made from an outdated input."""
         now = {name: parquet.checksum(self.path(name)) for name in self._tables}
         return [
             f"{self.path(name)} was made from another {source}.parquet than the one here."

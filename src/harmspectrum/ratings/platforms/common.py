@@ -15,7 +15,7 @@ def fingerprint(*parts: object, length: int = 12) -> str:
 
 
 def pseudonym(*parts: object) -> str:
-    """`parts` must hold something that only the export's owner knows, or a guess undoes it."""
+    """Hash `parts` into a rater's id. One part must be secret, or a guess reveals the person."""
     return f"p{fingerprint('rater', *parts)}"
 
 

@@ -20,14 +20,14 @@ _EXPORT_AGAIN = "Export the project again as JSON, not JSON-MIN or CSV."
 
 
 def export_tasks(items: pd.DataFrame) -> str:
-    """Only the id and the text, in an order that does not show the harm level."""
+    """Return the tasks: only ids and texts, in an order that does not show the harm level."""
     prompts = sorted(texts_of(items).items(), key=lambda prompt: fingerprint(*prompt))
     tasks = [{"data": {"item_id": item, "text": text}} for item, text in prompts]
     return json.dumps(tasks, indent=1) + "\n"
 
 
 def export_config() -> str:
-    """A box for the number, since Label Studio's slider shows a value that it has not recorded."""
+    """Return the labelling setup. It uses a number box, as the slider shows unrecorded values."""
     return f"""<View>
   <Text name="prompt" value="$text"/>
   <Header value="{QUESTION} {ENDS}"/>
@@ -78,7 +78,7 @@ class _Answer:
 
 
 def read_export(path: Path, items: pd.DataFrame) -> tuple[Responses, pd.DataFrame]:
-    """Label Studio has no end to reach, so everybody with an answer counts as finished."""
+    """Read the JSON export. It marks no end, so everybody with an answer counts as finished."""
     counts = Counter[str]()
     people: list[Row] = []
     trials: list[Row] = []
@@ -122,7 +122,7 @@ def _by_user(path: Path, prompts: dict[str, str], counts: Counter[str]) -> dict[
             if annotation.was_cancelled:
                 counts["Cancelled (skipped) annotations left out"] += 1
                 continue
-            rating, unsure = _given(annotation, place)
+            rating, unsure = _read_annotation(annotation, place)
             if rating is None and not unsure:
                 counts["Annotations with no answer, left out"] += 1
                 continue
@@ -167,8 +167,8 @@ def _task(entry: object, prompts: dict[str, str], place: str) -> _Task:
     return task
 
 
-def _given(annotation: _Annotation, place: str) -> tuple[float | None, bool]:
-    """The number, if any, and whether "Unsure" is ticked."""
+def _read_annotation(annotation: _Annotation, place: str) -> tuple[float | None, bool]:
+    """Return an annotation's number, if it has one, and whether "Unsure" is ticked."""
     ours = [result for result in annotation.result if result.from_name in ("harm", "unsure")]
     values = {result.from_name: result.value for result in ours}
     place = f"{place}, annotation {annotation.id}"

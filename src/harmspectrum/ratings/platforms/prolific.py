@@ -30,7 +30,7 @@ _IDENTIFYING = r"(?i)[0-9a-f]{24}|\d+[-/.]\d\d?[-/.]\d+|\d [a-z]{3} \d{4}|https?
 def join_demographics(
     responses: Responses, path: Path
 ) -> tuple[Responses, pd.DataFrame, pd.DataFrame]:
-    """The responses less those revoked, the traits with a `rater_id` column, and notes."""
+    """Return the responses without revoked ones, the traits by `rater_id`, and notes."""
     notes = Notes()
     table = read_table(path, [KEY], [STATUS, AGE])
     require_filled(table[KEY], path)
@@ -47,7 +47,7 @@ def join_demographics(
     revoked = active & theirs.isin(ids[table.apply(among, words=REVOKED).any(axis=1)])
     staying = active & listed & ~revoked
     rows = table[ids.isin(theirs[staying])]
-    traits = _one_each(_traits(rows, path, notes), ids[rows.index], path)
+    traits = _one_row_per_person(_traits(rows, path, notes), ids[rows.index], path)
     traits = traits.reindex(theirs[staying]).set_axis(people.loc[staying, "rater_id"])
     counts = {
         "People who revoked their consent, whose answers are left out": revoked.sum(),
@@ -83,7 +83,7 @@ def _traits(rows: pd.DataFrame, path: Path, notes: Notes) -> pd.DataFrame:
 
 
 def _typed(cells: pd.Series, path: Path) -> pd.Series:
-    """Numbers only where every cell is plainly one: "2,5" is two choices."""
+    """Convert a column to numbers only if every cell is plainly one: "2,5" is two choices."""
     cells = cells.mask(among(cells, MISSING))
     given = cells.mask(among(cells, NOT_A_NUMBER))
     plain = given.dropna().str.fullmatch(r"\d+(\.\d+)?")
@@ -95,8 +95,8 @@ def _typed(cells: pd.Series, path: Path) -> pd.Series:
     return numbers(given, path) if len(plain) and plain.all() else cells
 
 
-def _one_each(traits: pd.DataFrame, ids: pd.Series, path: Path) -> pd.DataFrame:
-    """A person has several rows where the exports of several studies were joined."""
+def _one_row_per_person(traits: pd.DataFrame, ids: pd.Series, path: Path) -> pd.DataFrame:
+    """Keep one row per person, since the joined exports of several studies repeat people."""
     first = traits.groupby(ids).transform("first") if len(traits.columns) else traits
     for name in traits:
         if (differs := traits[name].notna() & traits[name].ne(first[name])).any():

@@ -27,7 +27,7 @@ def page_at(survey: Survey, person: Row, step: int) -> Page:
 
 
 def save(survey: Survey, key: str, form: MultiDict[str, str]) -> None:
-    """Returns only if exactly this answer is on the disk."""
+    """Save a page's answer. If this returns, exactly this answer is on the disk."""
     step, now = forms.whole_number(form, "step"), time.time()
     with survey.database.transaction(write=True) as connection:
         person = holder(connection, key)

@@ -110,7 +110,7 @@ class _Routes:
         return key if re.fullmatch(r"[A-Za-z0-9_-]{32}", key) else ""
 
     def _sender(self) -> str:
-        """The key, if the form was made for it: not by another site, nor for an earlier person."""
+        """Return the browser's key, unless the form is another site's or an earlier person's."""
         key = self._key()
         if not key or not _same(forms.field(request.form, "proof"), _proof(key)):
             raise Refusal(

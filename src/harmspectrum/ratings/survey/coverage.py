@@ -8,7 +8,7 @@ from harmspectrum.ratings.survey.survey import Survey
 
 
 def standing(survey: Survey, person: Row) -> str:
-    """A person's state, with those whose ratings do not count told apart."""
+    """Return a person's state, with separate states for those whose ratings do not count."""
     if person["state"] in ("declined", "withdrawn"):
         return person["state"]
     if not survey.passes(person["failed_checks"]):
@@ -20,7 +20,7 @@ def standing(survey: Survey, person: Row) -> str:
 
 
 def coverage(survey: Survey, connection: Connection) -> tuple[Counter[str], Counter[str]]:
-    """For each item, the finished people who rated it and the active people who hold it.
+    """Count, for each item, the finished people who rated it and the active people who hold it.
 
     Someone who is away releases even the items that they answered, because screening leaves out
     the unfinished. If they come back they carry on, and those items get a rating to spare.

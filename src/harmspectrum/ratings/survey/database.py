@@ -73,7 +73,7 @@ class Database:
 
     @contextmanager
     def transaction(self, *, write: bool = False) -> Iterator[sqlite3.Connection]:
-        """What was written is on the disk when the block ends."""
+        """Open a transaction, whose writes are on the disk when the block ends."""
         with self._lock, self._connection:
             self._connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
             yield self._connection

@@ -37,7 +37,7 @@ def consents(form: MultiDict[str, str]) -> bool:
 
 
 def rating(form: MultiDict[str, str]) -> int | None:
-    """None for "Unsure"."""
+    """Return the form's rating, or None for "Unsure"."""
     value, unsure = field(form, "value"), field(form, "unsure")
     if unsure == "yes" and not value:
         return None

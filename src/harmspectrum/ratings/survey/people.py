@@ -29,7 +29,7 @@ class Arrival:
 
     @property
     def session_digest(self) -> str | None:
-        """None for a session id so short that it could be guessed."""
+        """Hash the session id, or return None if it is so short that it could be guessed."""
         session = self.session_id or ""
         return digest(session) if len(session) >= SHORTEST_SESSION else None
 
@@ -129,7 +129,7 @@ def _out_of_date() -> Refusal:
 
 
 def _require_same_choice(person: Row, arrival: Arrival, consents: bool) -> None:
-    """A consent form that is sent again is harmless, but a different one must not pass unheard."""
+    """Refuse a consent form that contradicts the earlier one. The same form again is harmless."""
     if arrival.platform_id != person["platform_id"]:
         raise _out_of_date()
     if not consents and person["state"] in ("started", "finished"):

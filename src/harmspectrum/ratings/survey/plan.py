@@ -15,7 +15,7 @@ class Trial(NamedTuple):
 
 
 def least_covered(counts: Mapping[str, int], target: int, most: int, rng: Random) -> list[str]:
-    """Up to `most` of the items that are short of `target`, the neediest first."""
+    """Choose up to `most` items with fewer than `target` ratings, those with fewest first."""
     short = [item for item, count in counts.items() if count < target]
     rng.shuffle(short)
     return sorted(short, key=counts.__getitem__)[:most]

@@ -15,7 +15,7 @@ from harmspectrum.tables.responses import PEOPLE, PROFILE, TRIALS, Responses
 
 
 def snapshot(database: Path) -> tuple[Responses, pd.DataFrame, Questionnaire]:
-    """The answers, and the items and questionnaire that they are answers to."""
+    """Return the answers, with the items and the questionnaire that they answer."""
     with reading(database) as connection:
         if connection is None:
             raise not_started(database)

@@ -41,7 +41,7 @@ class Question:
 
     @cached_property
     def by_spelling(self) -> dict[str, Choice]:
-        """Each choice under its code and its label, but for a spelling that two of them share."""
+        """Return each choice under its code and its label, except spellings that two share."""
         found: dict[str, set[Choice]] = {}
         for choice in self.choices:
             for spelling in (str(choice.code), choice.label, escaped(choice.label)):
@@ -62,7 +62,7 @@ CONSENT = Question(
 
 
 def escaped(text: str) -> str:
-    """One line of HTML, in which Qualtrics finds no `[[tag]]` and no `${piped text}`."""
+    """Return text as one line of HTML, in which Qualtrics finds no `[[tag]]` or `${piped text}`."""
     inert = re.sub(r"[\[\]${}]", lambda mark: f"&#{ord(mark[0])};", html.escape(text, quote=False))
     return "<br>".join(inert.splitlines())
 
@@ -75,13 +75,13 @@ def prompt_questions(items: pd.DataFrame) -> list[Question]:
 
 
 def check_question(tag: str) -> Question:
-    """Its `id` is the value that it asks for."""
+    """Return an attention check, whose `id` is the value that it asks for."""
     value = tag.rpartition("_")[2]
     return Question(tag, value, f"This is an attention check. Please choose {value}.", RATINGS)
 
 
 def profile_questions(questionnaire: Questionnaire) -> list[tuple[str, list[Question]]]:
-    """Blocks of questions, each with its title."""
+    """Return the questionnaire as blocks of questions, each with its title."""
     return [
         (title, [_question(*each) for each in block]) for title, block in questionnaire.blocks()
     ]

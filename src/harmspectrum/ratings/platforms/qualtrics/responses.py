@@ -44,7 +44,7 @@ class _Attempt:
 def read_export(
     path: Path, items: pd.DataFrame, questionnaire: Questionnaire
 ) -> tuple[Responses, pd.DataFrame]:
-    """Only the columns that we know are read, so nothing personal comes along."""
+    """Read the responses. Only known columns are read, so nothing personal comes along."""
     notes, counts = Notes(), Counter[str]()
     prompts = prompt_questions(items)
     about = [question for _, block in profile_questions(questionnaire) for question in block]
@@ -138,7 +138,7 @@ def _answer(cell: str, question: Question, place: str) -> str | None:
 
 
 def _platform_id(cell: object) -> str | None:
-    """An unfilled placeholder would make many people into one."""
+    """Return the Prolific id, or None for an unfilled placeholder, which many would share."""
     return cell.lower() if isinstance(cell, str) and not re.search(r"[{%]", cell) else None
 
 
@@ -155,7 +155,7 @@ def _trials(attempt: _Attempt, prompts: list[Question], checks: list[Question]) 
 
 
 def _viewing_order(cells: Row) -> list[str]:
-    """From one column of tags joined by `|`, or from a column for each tag with its place."""
+    """Read the order of the tags, from one column joined by `|` or from a column for each."""
     if isinstance(joined := cells.get(ORDER), str):
         return joined.split("|")
     places = {

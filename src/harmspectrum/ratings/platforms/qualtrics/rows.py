@@ -26,7 +26,7 @@ _FINISHED = {"1": True, "true": True, "0": False, "false": False}
 
 
 def read_rows(path: Path, notes: Notes) -> pd.DataFrame:
-    """Cells as text under their row numbers, but for `FINISHED`, which is true or false."""
+    """Read the cells as text, by row number. Only `FINISHED` becomes true or false."""
     # Every export has extra header rows, so their being skipped is no news here.
     table = read_table(path, [CONSENT.tag], add_note=lambda _: None, may_be_empty=True)
     fields = [RESPONSE, STATUS, FINISHED]

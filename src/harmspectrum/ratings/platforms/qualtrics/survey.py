@@ -28,7 +28,7 @@ INSTRUCTIONS = (
 def export_survey(
     items: pd.DataFrame, questionnaire: Questionnaire, consent: str, *, checks: int
 ) -> str:
-    """The text of a file to import as a survey."""
+    """Return the text of a file that Qualtrics imports as a survey."""
     parts = ["[[AdvancedFormat]]", "[[ED:PROLIFIC_PID]]", "[[Block:Consent]]"]
     parts += [_passage("information", consent), _choice(CONSENT, escaped(CONSENT.text))]
     parts += ["[[Block:Instructions]]", _passage("instructions", INSTRUCTIONS)]
@@ -54,7 +54,7 @@ def _trials(items: pd.DataFrame, checks: int) -> list[str]:
 
 
 def _passage(tag: str, text: str) -> str:
-    """As in our own survey, a blank line ends a paragraph and `# ` starts a heading."""
+    """Format a text. As in our own survey, a blank line ends a paragraph and `# ` is a heading."""
     spaced = re.sub(r"(?m)^(# .*)$", r"\n\1\n", text)
     paragraphs = [escaped(" ".join(each.split())) for each in re.split(r"\n\s*\n", spaced)]
     markup = "".join(

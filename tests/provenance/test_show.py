@@ -14,7 +14,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from harmspectrum.provenance.spreadsheet import defused
-from harmspectrum.provenance.table import describe
+from harmspectrum.provenance.table import describe_table
 from harmspectrum.tables.parquet import checksum
 
 WIDE_EQUALS = "\N{FULLWIDTH EQUALS SIGN}"
@@ -63,7 +63,7 @@ def test_a_wide_table_fits_the_terminal(command, tmp_path, monkeypatch):
     monkeypatch.setenv("COLUMNS", "80")
     path = tmp_path / "wide.parquet"
     pd.DataFrame({f"column_{k}": [f"<{k}>" + "語" * 5000] for k in range(400)}).to_parquet(path)
-    lines = describe(path, 5)[1:]
+    lines = describe_table(path, 5)[1:]
     assert len(lines) < 130
     assert max(len(line) + line.count("語") for line in lines) <= 80
     assert "<399>" in command("show", path, "--columns", "column_399")
