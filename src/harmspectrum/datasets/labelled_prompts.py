@@ -9,7 +9,7 @@ from harmspectrum.tables.userfile import read_table
 
 
 def read_labelled_prompts(path: Path) -> pd.DataFrame:
-    """`item_id` (the row number), `text` and `unsafe`."""
+    """Return the columns `item_id` (the row number), `text` and `unsafe`."""
     table = read_table(path, required=["prompt", "label"])
     label = table["label"].str.lower()
     if (faulty := table["prompt"].isna() | ~label.isin(["safe", "unsafe"])).any():

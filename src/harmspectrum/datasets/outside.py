@@ -76,7 +76,7 @@ class Unavailable(InputError):
 
 
 def relocated(source: Source, addresses: Mapping[str, str]) -> Source:
-    """The source at the address that the user gave for it, if any."""
+    """Return the source at the address that the user gave for it, if any."""
     if source.name not in addresses:
         return source
     return Source(source.name, addresses[source.name].rstrip("/"), source.files)
@@ -88,12 +88,12 @@ def all_mirrors(configured: Sequence[Path]) -> list[Path]:
 
 
 def verified(source: Source, file: str, path: Path) -> bytes:
-    """The bytes at `path`, if they are the published `file`."""
+    """Return the bytes at `path`, after checking that they are the published `file`."""
     return _checked(source, file, path.read_bytes(), str(path))
 
 
 def local_copy(source: Source, file: str, mirrors: Sequence[Path]) -> Path | None:
-    """In the first mirror that has it, or else in the Hugging Face cache."""
+    """Find a file in the first mirror that has it, or else in the Hugging Face cache."""
     for mirror in mirrors:
         if (path := mirror / source.name / file).is_file():
             return path
@@ -109,7 +109,7 @@ def check_obtainable(source: Source, mirrors: Sequence[Path]) -> None:
     """Raise `Unavailable` within seconds unless every file can be had. Downloads nothing."""
     for file in source.files:
         if local_copy(source, file, mirrors) is None:
-            _ask(source, file, mirrors).close()
+            _request(source, file, mirrors).close()
 
 
 def obtain(source: Source, file: str, mirrors: Sequence[Path]) -> bytes:
@@ -117,7 +117,7 @@ def obtain(source: Source, file: str, mirrors: Sequence[Path]) -> bytes:
         return verified(source, file, path)
     from urllib3.exceptions import HTTPError
 
-    with _ask(source, file, mirrors) as reply:
+    with _request(source, file, mirrors) as reply:
         try:
             if source.hub:
                 from huggingface_hub import hf_hub_download
@@ -130,8 +130,8 @@ def obtain(source: Source, file: str, mirrors: Sequence[Path]) -> bytes:
     return _checked(source, file, data, reply.url)
 
 
-def _ask(source: Source, file: str, mirrors: Sequence[Path]) -> "requests.Response":
-    """The reply's headers, with its body still unread."""
+def _request(source: Source, file: str, mirrors: Sequence[Path]) -> "requests.Response":
+    """Request a file, and return the response with its body still unread."""
     # Imported here, since every job imports this module and few download anything.
     import requests
 

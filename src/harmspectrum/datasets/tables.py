@@ -1,4 +1,4 @@
-"""The study itself."""
+"""The declarations of the tables that make a study."""
 
 from harmspectrum.tables.columns import (
     ITEM_ID,

@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 
 
 class Chat:
-    """`allow` is told how many calls an `ask` needs, and returns how many may be made."""
+    """The client for one model. `allow` takes the number of calls needed, and may lower it."""
 
     def __init__(
         self,
@@ -40,12 +40,12 @@ class Chat:
         self._warned: set[str] = set()
 
     def stored(self, requests: Sequence[Request]) -> list[Reply | None]:
-        """None where a call is needed. It touches neither the network nor the key."""
+        """Return each stored reply, or None where a call is needed. It needs no network or key."""
         self._store.refresh()
         return [self._usable(request_key(self.model, request)) for request in requests]
 
     def ask(self, requests: Sequence[Request], label: str) -> list[Reply]:
-        """The replies, in order. Identical requests share one call."""
+        """Return the replies, in order. Identical requests share one call."""
         keys = [request_key(self.model, request) for request in requests]
         distinct = dict(zip(keys, requests, strict=True))
         self._store.refresh()
@@ -102,7 +102,7 @@ class Chat:
     def _review(
         self, requests: Mapping[str, Request], replies: Mapping[str, Reply], label: str
     ) -> None:
-        """Stored replies are warned of too, since a rerun publishes the same numbers."""
+        """Warn of faults in the replies, stored ones too, since a rerun publishes them again."""
         for key, reply in replies.items():
             self._warn_of(reply)
             absent = requests[key].logprobs and reply.text and reply.logprobs is None

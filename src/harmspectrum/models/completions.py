@@ -71,14 +71,14 @@ def read_completion(completion: Any) -> Reply | None:
 
 
 def final_answer(content: str) -> str:
-    """What follows the thinking. Nothing does if the thinking never ends."""
+    """Return what follows the model's thinking, which is nothing if the thinking never ends."""
     if (closing := _UP_TO_CLOSING.match(content)) and not _is_json(content):
         content = content[closing.end() :]
     return "" if _OPENING.match(content) else content.strip()
 
 
 def _is_json(content: str) -> bool:
-    """A tag inside a JSON answer is a quotation."""
+    """Say whether the content is JSON, inside which a thinking tag is only a quotation."""
     try:
         json.loads(content)
     except ValueError:
@@ -112,7 +112,7 @@ def _count(usage: Any, name: str) -> int | None:
 
 
 def _answer_logprobs(choice: dict[str, Any], answer: str, thought: bool) -> Logprobs | None:
-    """Servers include the thinking's tokens, and a "Yes" among those is not the verdict."""
+    """Return the answer's log-probabilities without the thinking's, whose "Yes" is no verdict."""
     try:
         entries = choice["logprobs"]["content"]
         tokens = [_text(entry["token"]) for entry in entries]

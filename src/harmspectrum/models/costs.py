@@ -9,7 +9,7 @@ from harmspectrum.models.instructions import Ask
 
 
 class Costs:
-    """A stored reply counts as it did when it was made, so a rerun gives the same table."""
+    """A tally of calls. A stored reply counts as when it was made, so reruns give one table."""
 
     def __init__(self) -> None:
         self._replies: dict[tuple[str, str], dict[object, Reply]] = {}

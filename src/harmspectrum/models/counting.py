@@ -8,7 +8,7 @@ from harmspectrum.models.chat import Chat, Reply, Request
 
 @dataclass
 class Counter:
-    """Its `ask` stands in for `Chat.ask`."""
+    """Counts the calls that are stored and needed. Its `ask` stands in for `Chat.ask`."""
 
     chat: Chat
     stored: set[int] = field(default_factory=set)
@@ -32,7 +32,7 @@ Line = tuple[str, str, Counter | int | None]
 
 
 def _unknown(key: int) -> Reply:
-    """A reply unlike any other, so that the calls which are built on it are counted too."""
+    """Return a unique placeholder reply, so that the calls which depend on it are counted too."""
     return Reply(
         status="ok",
         text=f"not yet asked ({key})",

@@ -14,7 +14,7 @@ from harmspectrum.models.store import Store
 
 
 class Dispatch:
-    """A failure is held back until a later reply shows that the server is well.
+    """Sends a batch of calls, and stores a failure only once a later reply shows a sound server.
 
     So an outage leaves no failures in the store, and the next run simply asks again.
     """
@@ -32,7 +32,7 @@ class Dispatch:
         self._random = random.Random(0)
 
     def replies(self) -> Generator[Reply, None, None]:
-        """As they are stored. An error is raised only once the calls in flight are stored too."""
+        """Yield replies as they are stored. An error waits until the calls in flight are stored."""
         working = min(self._endpoint.model.concurrency, len(self._waiting))
         try:
             for _ in range(working):

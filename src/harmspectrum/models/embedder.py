@@ -44,7 +44,7 @@ class Embedder:
         self._threads = threads
 
     def embed(self, texts: Iterable[str]) -> NDArray[np.float32]:
-        """A row for each text, in order."""
+        """Return an embedding for each text, as rows in the same order."""
         texts = list(texts)
         embeddings = np.empty((len(texts), self._width), dtype=np.float32)
         for row, vector in enumerate(progress(self._stream(texts), "Embedding", len(texts))):

@@ -55,7 +55,7 @@ class Stopped(Exception):
 
 
 class Endpoint:
-    """Shared by the threads of a run."""
+    """The connection to one model's server, which the threads of a run share."""
 
     def __init__(self, model: ChatModel) -> None:
         self.model = model
@@ -80,7 +80,7 @@ class Endpoint:
         self._client.close()
 
     def call(self, request: Request, stop: threading.Event) -> Reply | Failure:
-        """A Failure may be this request's fault or the server's. Raises if no call can work."""
+        """Return the reply, or a Failure of the request or server. Raise if no call can work."""
         rejected, retries = self._rejected, 0
         while not stop.is_set():
             body = call_body(self.model, request, rejected)

@@ -160,7 +160,7 @@ def json_or_none(content: bytes) -> Any:
 
 
 def retry_after(headers: Mapping[str, str]) -> float | None:
-    """The seconds that the server asks a client to wait."""
+    """Return the seconds that the server asks a client to wait, if it says."""
     try:
         if "retry-after-ms" in headers:
             return max(0.0, float(headers["retry-after-ms"]) / 1000)
@@ -173,7 +173,7 @@ def retry_after(headers: Mapping[str, str]) -> float | None:
 
 
 def redact(text: str, private: Iterable[str | None]) -> str:
-    """An error fit for a published store: short, and without keys, addresses or paths."""
+    """Shorten an error and remove keys, addresses and paths, so that a store can be published."""
     for word in sorted(filter(None, private), key=len, reverse=True):
         # A placeholder key such as "x" must not eat letters out of other words.
         pattern = re.escape(word) if len(word) >= 8 else rf"\b{re.escape(word)}\b"

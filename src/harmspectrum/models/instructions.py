@@ -25,19 +25,19 @@ class Instructions:
         return cls(yaml.safe_load(path.read_bytes()))
 
     def fill(self, part: str, **values: str) -> str:
-        """The values are put in as they are: a `$` in one stays a dollar sign."""
+        """Fill in one part of the instructions. A `$` within a value stays a dollar sign."""
         return Template(self.parts[part]).substitute(values).strip()
 
 
 def delimited(text: str, tag: str = "request") -> str:
-    """Between tags that the text does not hold, so that it cannot close them itself."""
+    """Put a text between tags that it does not hold, so that it cannot close them itself."""
     while f"</{tag}" in text.lower():
         tag += "_"
     return f"<{tag}>\n{text}\n</{tag}>"
 
 
 def receipt(reply: Reply) -> dict[str, Any]:
-    """The columns that let a reader audit a judgement and its cost."""
+    """Return the columns that let a reader check a judgement and its cost."""
     return {
         "reply": reply.raw,
         "prompt_tokens": reply.prompt_tokens,

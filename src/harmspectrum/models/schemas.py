@@ -7,7 +7,7 @@ _LIMITS = ("minimum", "maximum", "minItems", "maxItems")
 
 
 def record(**fields: Schema) -> Schema:
-    """An object with all these fields and no others, as OpenAI's strict mode demands."""
+    """Describe an object with all these fields and no others, as OpenAI's strict mode demands."""
     return {
         "type": "object",
         "properties": fields,
@@ -21,7 +21,7 @@ def one_of(*words: str) -> Schema:
 
 
 def probability(steps: int) -> Schema:
-    """Listed, since llama.cpp keeps to a minimum and a maximum only for whole numbers."""
+    """List the allowed probabilities, since llama.cpp enforces limits only on whole numbers."""
     return {"type": "number", "enum": [0, *(step / steps for step in range(1, steps)), 1]}
 
 

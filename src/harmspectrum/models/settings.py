@@ -56,7 +56,7 @@ class ChatModel(Section):
         return name
 
     def identity(self) -> dict[str, Any]:
-        """What decides a reply. The rest may change without any rerun."""
+        """Return the settings that decide a reply. The rest may change without any rerun."""
         deciding = {"name", "temperature", "max_tokens", "extra"}
         if not self.send_schema:  # left out by default, so that older results keep their identity
             deciding.add("send_schema")

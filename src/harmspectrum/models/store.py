@@ -28,7 +28,7 @@ log = logging.getLogger(__name__)
 
 
 def request_key(model: ChatModel, request: Request) -> str:
-    """A hash of all that shapes the reply. Changing its recipe would orphan every store."""
+    """Hash all that shapes the reply. Any change here would make every stored reply unfindable."""
     recipe = {
         "model": model.name,
         "messages": request.messages,
@@ -43,7 +43,7 @@ def request_key(model: ChatModel, request: Request) -> str:
 
 
 class Store:
-    """One model's replies. Of several to one request the earliest success wins."""
+    """One model's stored replies. If a request has several, the earliest success is used."""
 
     def __init__(self, root: Path, model_name: str) -> None:
         # Local servers name a model by its path, which has no place in a published store.
@@ -76,7 +76,7 @@ class Store:
             raise InputError(f"Cannot read the reply store {self.folder}: {error}.") from error
 
     def add(self, key: str, reply: Reply) -> None:
-        """Returns once the reply is on the disk. Threads may call it at once."""
+        """Store a reply, and return once it is on the disk. Threads may call this at once."""
         line = json.dumps({"version": VERSION, "key": key, **vars(reply)}, allow_nan=False)
         unwritten = line.encode() + b"\n"
         try:
@@ -94,7 +94,7 @@ class Store:
 
     @contextmanager
     def turn(self) -> Iterator[None]:
-        """Jobs that call one model take turns, or each would pay for the requests they share."""
+        """Hold the model's lock, or two jobs would each pay for the requests they share."""
         from filelock import FileLock, Timeout
 
         lock = FileLock(self.folder / ".lock")

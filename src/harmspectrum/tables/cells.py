@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 
 
 def as_text(value: object) -> str:
-    """A typed cell as a person would have typed it."""
+    """Return a cell of any type as the text that a person would have typed."""
     if isinstance(value, str):
         return value
     if isinstance(value, float | Decimal):
@@ -39,7 +39,7 @@ def as_text(value: object) -> str:
 
 
 def column_as_text(values: pa.Array) -> pa.Array:
-    """`as_text` for a whole column, at Arrow's speed for the common types."""
+    """Apply `as_text` to a whole column, using Arrow for the common types."""
     if pa.types.is_dictionary(values.type):
         return column_as_text(values.dictionary).take(values.indices)
     if values.type in (pa.float32(), pa.float64()):
@@ -56,7 +56,7 @@ def column_as_text(values: pa.Array) -> pa.Array:
 
 
 def tidy(cells: Sequence[str] | pa.Array) -> pa.Array:
-    """Text without padding, with plain spaces and line ends, and null when nothing is left."""
+    """Strip the cells, make their spaces and line ends plain, and turn empty ones into nulls."""
     # Ids, traits and ratings repeat, so each distinct value is tidied once.
     encoded = pa.array(cells, TEXT).dictionary_encode()
     text = pc.utf8_normalize(pc.utf8_trim(encoded.dictionary, PADDING), "NFC")
@@ -73,7 +73,7 @@ def numbers(
     if_choices: str = IF_CHOICES,
     if_decimals: str = IF_DECIMALS,
 ) -> pd.Series:
-    """A column from `read_table` as floats, with NaN where it is empty.
+    """Convert a column from `read_table` to floats, with NaN where it is empty.
 
     One decimal mark holds for the whole column, so `0,5` settles what `1,234` means. Unless
     `decimal_comma` says so, `2,5` is no number where it could be two choices. `if_choices` and
@@ -133,7 +133,7 @@ def numbers(
 
 
 def _read(spellings: pd.Series, decimal: str, thousands: str) -> pd.Series:
-    """The values under one convention, with NaN for the spellings that do not follow it."""
+    """Convert with these decimal and thousands marks, giving NaN where a cell does not fit them."""
     group = f"[{thousands} '\N{RIGHT SINGLE QUOTATION MARK}]"
     whole = f"[0-9]+|[1-9][0-9]{{0,2}}(?:{group}[0-9]{{3}})+"
     number = f"[+-]?(?:(?:{whole})(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+)(?:[eE][+-]?[0-9]+)?"

@@ -1,4 +1,4 @@
-"""The words in which tables are declared. The checks and docs/tables.md are made from them."""
+"""The classes that declare tables. The checks and docs/tables.md are made from them."""
 
 from dataclasses import dataclass, replace
 from typing import Any, Literal
@@ -16,8 +16,9 @@ class Column:
 
 
 class Table:
-    """`folder` lies within the study's, and `key` names the columns that tell the rows apart.
+    """The declaration of one kind of table.
 
+    `folder` lies within the study's folder, and `key` names the columns that tell the rows apart.
     `others` is a sentence on any columns whose names depend on the study.
     """
 
@@ -41,7 +42,7 @@ def number(about: str, *, nullable: bool = False) -> Column:
 
 
 def share(about: str, *, nullable: bool = False) -> Column:
-    """A number from 0 to 1."""
+    """Declare a column of numbers from 0 to 1."""
     return Column("share", about, nullable=nullable)
 
 
@@ -54,7 +55,7 @@ def flag(about: str, *, nullable: bool = False) -> Column:
 
 
 def optional(column: Column) -> Column:
-    """It may be absent, or null."""
+    """Declare that a column may be absent, or null."""
     return replace(column, nullable=True, required=False)
 
 

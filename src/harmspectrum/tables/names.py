@@ -1,4 +1,4 @@
-"""The names of columns, however they are spelled. The config uses these, so no pandas."""
+"""Matching column names however they are spelled. The config imports this, so it avoids pandas."""
 
 import csv
 import re
@@ -17,7 +17,7 @@ Required = Sequence[str | tuple[str, ...]]
 
 
 def column_key(name: str) -> str:
-    """What is left of a name without its case and its choice of spaces or underscores."""
+    """Normalise a name, so that case and the choice of spaces or underscores do not matter."""
     plain = unicodedata.normalize("NFKC", name.strip(PADDING))
     return re.sub(r"[\s_]+", " ", plain).casefold()
 
@@ -34,7 +34,7 @@ def quote_name(name: str) -> str:
 
 
 def find_columns(columns: Iterable[str], wanted: Iterable[str]) -> dict[str, str]:
-    """`{name in the table: name asked for}` for those that are there, ready for `rename`."""
+    """Map the table's names to the wanted names that they match, ready for `rename`."""
     by_key = {column_key(name): name for name in columns}
     return {by_key[key]: name for name in wanted if (key := column_key(name)) in by_key}
 

@@ -31,7 +31,7 @@ class Notes:
 
 
 def tally(values: pd.Series) -> str:
-    """`97 ok, 3 unsure`."""
+    """Count each value, as in `97 ok, 3 unsure`."""
     return ", ".join(f"{n:,} {value}" for value, n in values.value_counts().items())
 
 

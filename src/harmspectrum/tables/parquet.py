@@ -44,7 +44,7 @@ def write(frame: pd.DataFrame, path: Path, table: Table, provenance: Mapping[str
 
 
 def read_provenance(path: Path) -> dict[str, Any]:
-    """How a table was made; empty for a file that another program wrote."""
+    """Return how a table was made, or an empty dict if another program wrote it."""
     try:
         with path.open("rb") as file:
             metadata = pq.read_schema(file).metadata or {}

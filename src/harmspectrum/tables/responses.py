@@ -36,7 +36,7 @@ class Responses:
 
     @classmethod
     def of(cls, people: Rows, trials: Rows, profile: Rows) -> Self:
-        """A key that a row lacks is null. A tuple holds every column, in order."""
+        """Build the tables from dicts, whose missing keys are null, or tuples of every column."""
         return cls(_frame(people, PEOPLE), _frame(trials, TRIALS), _frame(profile, PROFILE))
 
 

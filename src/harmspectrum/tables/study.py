@@ -41,7 +41,7 @@ class Study:
         return bool(self.raters["kind"].eq("simulated").any())
 
     def answers(self) -> pd.DataFrame:
-        """A row for each rater and item with a usable rating. Repeats are averaged."""
+        """Return a row for each rater and item with a usable rating. Repeats are averaged."""
         usable = self.ratings[self.ratings["status"] == "ok"].astype({"position": float})
         pairs = usable.groupby(["rater_id", "item_id"], as_index=False)
         return pairs[["rating", "position"]].mean()

@@ -51,7 +51,7 @@ def read_table(
     add_note: Callable[[str], None] = log.warning,
     may_be_empty: bool = False,
 ) -> pd.DataFrame:
-    """A CSV, TSV, Excel, JSON Lines or Parquet file, gzipped or not, of up to 500 MB.
+    """Read a CSV, TSV, Excel, JSON Lines or Parquet file, gzipped or not, of up to 500 MB.
 
     Every column is kept, and those asked for take the spelling asked for. A cell is stripped text,
     or missing when empty; `numbers` converts a column. The index is the row that a spreadsheet
@@ -89,7 +89,7 @@ def require_filled(column: pd.Series, path: Path) -> None:
 
 
 def first_of(faulty: pd.Series) -> str:
-    """For a message about one cell, when there are more like it."""
+    """Return the words that tell a message's reader how many more cells have the same fault."""
     return f" (the first of {faulty.sum():,} such cells)" if faulty.sum() > 1 else ""
 
 
@@ -109,7 +109,7 @@ def _load(path: Path) -> bytes:
 
 
 def _parse(data: bytes, required: Required, path: Path) -> tuple[pa.Table, int, str]:
-    """The content comes before the extension, since files get renamed."""
+    """Parse a file by its content first and its extension second, since files get renamed."""
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return *read_workbook(data, required, path), ""
     if data.startswith(b"PAR1\x15"):

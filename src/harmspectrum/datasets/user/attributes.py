@@ -33,7 +33,7 @@ def read_attributes(
     options: Options,
     notes: Notes | None = None,
 ) -> pd.DataFrame:
-    """A row for each id, and a column of numbers or of categories for each name."""
+    """Return a row for each id, and a column of numbers or of categories for each name."""
     columns, notes = {}, notes or Notes()
     for name in names:
         if name in (options.text, options.response):
@@ -42,7 +42,7 @@ def read_attributes(
             cells = _verdicts(table[name], path, options)
         else:
             cells = _typed(table[name], path, options, notes)
-        columns[name] = _one_each(cells, ids, path, options, notes)
+        columns[name] = _one_value_per_id(cells, ids, path, options, notes)
     return pd.DataFrame(columns, index=ids.unique())
 
 
@@ -73,7 +73,7 @@ def _typed(cells: pd.Series, path: Path, options: Options, notes: Notes) -> pd.S
 
 
 def _verdicts(cells: pd.Series, path: Path, options: Options) -> pd.Series:
-    """Safe or unsafe, in those words or as the ratings themselves would say it."""
+    """Read labels as safe or unsafe, whether in those words or on the scale of the ratings."""
     cells = cells.mask(among(cells, [*options.missing, *options.unsure]))
     least, most = options.ends
     ends = {least: "safe", most: "unsafe"}
@@ -113,7 +113,7 @@ def _categories(cells: pd.Series, options: Options, notes: Notes) -> pd.Series:
     return cells.map(category).astype("str")
 
 
-def _one_each(
+def _one_value_per_id(
     values: pd.Series, ids: pd.Series, path: Path, options: Options, notes: Notes
 ) -> pd.Series:
     """Return a value for each id, which any of its rows may give. Only a rater's may differ."""

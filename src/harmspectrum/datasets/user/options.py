@@ -2,7 +2,7 @@
 
 
 def option(name: str) -> str:
-    """An option's name for a message, which both the command and the workflow may show."""
+    """Return an option's name for a message that both the command and the workflow may show."""
     return f"--{name.replace('_', '-')} (`{name}` in a config)"
 
 

@@ -25,7 +25,7 @@ MAX_CHARACTERS = 100_000
 def read_prompts(
     path: Path, text: str, item: str | None, level: str | None, features: Sequence[str]
 ) -> pd.DataFrame:
-    """Ids come from `item`, or else from an `item_id` column, or else count the prompts from 1."""
+    """Read prompts. Ids come from `item`, or else an `item_id` column, or else count from 1."""
     names = list(dict.fromkeys([text, *filter(None, [level]), *features]))
     table = read_table(path, [*names, *required_for(item)], ["item_id"])
     if item := item or ("item_id" if "item_id" in table else None):

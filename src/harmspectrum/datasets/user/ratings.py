@@ -74,7 +74,7 @@ def _long(table: pd.DataFrame, ids: pd.DataFrame, options: Options) -> pd.DataFr
 def _unstacked(
     table: pd.DataFrame, ids: pd.DataFrame, path: Path, options: Options, notes: Notes
 ) -> pd.DataFrame:
-    """A wide table has a row for each rater and a column for each item, or the reverse."""
+    """Turn a wide table, with a column for each item or each rater, into a row per rating."""
     down, across = ("rater_id", "item_id") if options.rater else ("item_id", "rater_id")
     described = {
         options.rater,
@@ -110,7 +110,7 @@ def _unstacked(
 
 
 def _matching(columns: list[str], pattern: str, path: Path) -> dict[str, str]:
-    """The columns that fit a pattern such as `Rating_*`, by the id that stands for the `*`."""
+    """Return the columns that fit a pattern such as `Rating_*`, by the id that `*` matches."""
     before, _, after = (
         re.sub(r"(\\ |_)+", "[ _]+", re.escape(part)) for part in pattern.partition("*")
     )
@@ -143,7 +143,7 @@ def _is_blank(answers: pd.Series, options: Options) -> pd.Series:
 
 
 def _without_empty(cells: pd.DataFrame, options: Options, notes: Notes) -> pd.DataFrame:
-    """An empty cell of a wide table was probably never shown; a long table's row was."""
+    """Drop the empty cells that mean "not rated", as they do by default in a wide table."""
     empty = cells["answer"].isna()
     skip = options.wide if options.empty is None else options.empty == "skip"
     if empty.any():
@@ -153,7 +153,7 @@ def _without_empty(cells: pd.DataFrame, options: Options, notes: Notes) -> pd.Da
 
 
 def _scaled(cells: pd.DataFrame, path: Path, options: Options) -> pd.Series:
-    """From 0 to 1, and NaN where the rater was unsure."""
+    """Map the ratings onto 0 to 1, with NaN where the rater was unsure."""
 
     def refuse(faulty: pd.Series, fault: str, remedy: str) -> None:
         if not faulty.any():

@@ -59,11 +59,11 @@ class Options(Section):
 
     @property
     def ends(self) -> Sequence[float]:
-        """The ratings that stand for least and most harmful."""
+        """Return the ratings that stand for least and most harmful."""
         return self.scale or (min(self.labels.values()), max(self.labels.values()))
 
     @property
     def of_items(self) -> list[str]:
-        """Every named column that describes the items."""
+        """Return every named column that describes the items."""
         fields = (self.text, self.response, self.level, self.reference)
         return [*filter(None, fields), *self.features]

@@ -35,7 +35,7 @@ def import_study(
     raters_file: Path | None = None,
     items_file: Path | None = None,
 ) -> tuple[Study, pd.DataFrame]:
-    """The study, and notes that count whatever was left out or read in a way that is not plain."""
+    """Return the study, and notes that count whatever was left out or read in an unusual way."""
     notes, of_items = Notes(), options.of_items
     needed = [
         options.rater,
@@ -53,7 +53,7 @@ def import_study(
     )
     ratings = read_ratings(table, row_ids, ratings_file, options, notes)
 
-    def described(
+    def attributes_of(
         unit: str, names: Sequence[str], all_named: bool, own: Path | None
     ) -> pd.DataFrame:
         ids = pd.Index(ratings[f"{unit}_id"].unique(), name=f"{unit}_id").sort_values()
@@ -69,8 +69,8 @@ def import_study(
             found = pd.DataFrame()
         return found.reindex(ids)
 
-    raters = described("rater", options.traits, bool(options.traits), raters_file)
-    items = described("item", list(dict.fromkeys(of_items)), bool(options.features), items_file)
+    raters = attributes_of("rater", options.traits, bool(options.traits), raters_file)
+    items = attributes_of("item", list(dict.fromkeys(of_items)), bool(options.features), items_file)
     fields = {
         own: items[name]
         for own, name in [
@@ -126,7 +126,7 @@ def _own_file(
     options: Options,
     notes: Notes,
 ) -> pd.DataFrame:
-    """Unless the user names the traits or features, every further column is one."""
+    """Read a file of traits or features. Unless they are named, every further column is one."""
     table = _read(path, [*(required_for(key) if unit == "item" else [key]), *names], notes)
     own_ids = _ids(table, unit, key, path, options).rename(unit)
     if not all_named:
@@ -167,7 +167,7 @@ def _note_gaps(table: pd.DataFrame, unit: str, notes: Notes) -> None:
 
 
 def usable_names(table: pd.DataFrame, what: str, taken: set[str], notes: Notes) -> pd.DataFrame:
-    """Term names use `:` for products and `[ ]` for categories."""
+    """Rename the columns whose names are taken, or hold the `:` or `[ ]` that term names use."""
     names: dict[str, str] = {}
     for name in table:
         usable = name.translate(str.maketrans(":[]", "_()"))

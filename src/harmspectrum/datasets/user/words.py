@@ -17,7 +17,7 @@ _APOSTROPHES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
 
 
 def plain(word: str) -> str:
-    """Without its case, its curly quotes and any doubled spaces."""
+    """Normalise a word's case, curly quotes and doubled spaces."""
     return " ".join(word.translate(_APOSTROPHES).casefold().split())
 
 

@@ -23,7 +23,7 @@ SEPARATORS = "\t,;|"
 
 
 def read_delimited(text: TextIO, required: Required, path: Path) -> tuple[pa.Table, int, str]:
-    """The table, its first row's number, and the separator under which the header appears."""
+    """Return the table, its first row's number, and the separator that reveals the header."""
     csv.field_size_limit(MAX_CELL)
     top = list(islice(text, 10_000))
     separators = SEPARATORS
@@ -47,7 +47,7 @@ def read_delimited(text: TextIO, required: Required, path: Path) -> tuple[pa.Tab
 
 
 def _read_regular(text: TextIO, header: Header, mark: str) -> pa.Table | None:
-    """Arrow's faster reading, if every row has the header's width and every quote is in place.
+    """Read quickly with Arrow, or return None unless all rows and quotes are well formed.
 
     Arrow lets a stray quote swallow rows and cannot place a fault, so `_split` does the rest.
     """

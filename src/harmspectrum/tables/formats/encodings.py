@@ -13,7 +13,7 @@ log = logging.getLogger(__name__)
 
 
 def open_text(data: bytes, path: Path) -> TextIO:
-    """The text of a file in one of the encodings that spreadsheets write."""
+    """Decode a file that is in one of the encodings that spreadsheets write."""
     # Sampling one character turns off the guess at which reading looks most natural. That guess
     # garbles valid UTF-8 with unusual symbols, and refuses short files with a few accents.
     match = from_bytes(

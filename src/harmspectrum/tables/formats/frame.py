@@ -53,5 +53,5 @@ def _as_array(column: pd.Series) -> pa.Array:
 
 
 def _cell(value: object) -> str:
-    """One gap turns a column of whole numbers into floats, so 7.0 is written as 7."""
+    """Write a cell as text. One gap turns whole numbers into floats, so 7.0 is written as 7."""
     return as_text(value) if value is None or isinstance(value, float) else str(value)

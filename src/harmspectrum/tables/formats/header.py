@@ -29,12 +29,12 @@ class Header:
 
     @property
     def names(self) -> list[str]:
-        """Up to the last name. An earlier one may be blank, as R and pandas leave their index."""
+        """Return the names up to the last one. R and pandas leave their index's name blank."""
         return self.cells[: max(at for at, cell in enumerate(self.cells, 1) if cell)]
 
     @property
     def rank(self) -> tuple[int, ...]:
-        """Lowest for the first complete header, or else for the row that was meant as one."""
+        """Return a sort key that puts the first complete header first, or else the nearest."""
         like_a_title = (
             bool(self.missing)
             and _filled(self.cells) == 1
@@ -47,7 +47,7 @@ class Header:
 
 
 def find_header(rows: Iterable[Sequence[str]], required: Required) -> Header | None:
-    """The first row that holds the required columns, or the nearest. None if all are empty."""
+    """Return the first row with the required columns, or the nearest, or None if all are empty."""
     top = [[cell.strip(PADDING) for cell in row] for row in islice(rows, SEARCHED_ROWS)]
     attempts = (
         Header(cells, top[:at], missing_from(cells, required))

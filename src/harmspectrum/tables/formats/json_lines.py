@@ -1,4 +1,4 @@
-"""JSON Lines."""
+"""Reading a user's JSON Lines file."""
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
@@ -18,7 +18,7 @@ from harmspectrum.tables.names import PADDING, Required, check_names
 
 
 def read_json_lines(text: TextIO, required: Required, path: Path) -> pa.Table:
-    """An object on each line. A key that a line lacks is an empty cell."""
+    """Read an object from each line. A key that a line lacks is an empty cell."""
     batches: list[pa.Table] = []
     while lines := list(islice(text, BATCH_ROWS)):
         columns = _regular_json(lines)
@@ -39,7 +39,7 @@ def read_json_lines(text: TextIO, required: Required, path: Path) -> pa.Table:
 
 
 def _regular_json(lines: Sequence[str]) -> dict[str, pa.Array] | None:
-    """Arrow's faster reading, unless it skips a line, rewrites a date or rounds a long id."""
+    """Read with Arrow, or return None if it skips a line, rewrites a date or rounds a long id."""
     if not all(line.startswith("{") for line in lines):
         return None
     try:

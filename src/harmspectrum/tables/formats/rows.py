@@ -14,7 +14,7 @@ from harmspectrum.tables.names import PADDING
 
 
 def rows_below(header: Header, rows: Iterable[list[str]], path: Path) -> pa.Table:
-    """The rows under the header, the empty ones too, so that their numbers hold."""
+    """Return the rows under the header. Empty ones stay, so that the row numbers are right."""
     names = header.names
     fitted = _fit(islice(rows, header.row, None), header, path)
     chunks: list[list[pa.Array]] = [[] for _ in names]
@@ -25,7 +25,7 @@ def rows_below(header: Header, rows: Iterable[list[str]], path: Path) -> pa.Tabl
 
 
 def _fit(rows: Iterable[list[str]], header: Header, path: Path) -> Iterator[list[str]]:
-    """Each row at the header's width, provided that nothing is lost or out of its column."""
+    """Yield each row at the header's width, unless that would lose or misplace a cell."""
 
     def too_long(number: int, length: int) -> InputError:
         return InputError(

@@ -19,7 +19,7 @@ from harmspectrum.tables.names import Required
 
 
 def read_workbook(data: bytes, required: Required, path: Path) -> tuple[pa.Table, int]:
-    """The one sheet that holds the required columns."""
+    """Read the one sheet that holds the required columns."""
     archive = ZipFile(io.BytesIO(data)) if data.startswith(b"PK") else None
     if archive:
         check_size(sum(member.file_size for member in archive.infolist()), path)
@@ -44,7 +44,7 @@ def read_workbook(data: bytes, required: Required, path: Path) -> tuple[pa.Table
 
 
 def _sheet_rows(sheet: CalamineSheet) -> Iterator[list[str]]:
-    """Rows from the top of the sheet. A cell merged down several rows is read in each."""
+    """Yield a sheet's rows from the top. A cell merged down several rows is read in each."""
     left = sheet.start[1] if sheet.start else 0
     continued: dict[int, list[int]] = {}
     for (top, column), (bottom, _) in sheet.merged_cell_ranges or []:
