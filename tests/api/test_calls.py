@@ -127,7 +127,9 @@ def test_the_reference_page_runs(root, tmp_path, pluriharms):
     assert "Krippendorff" in (tmp_path / "study" / "report.html").read_text()
 
 
-@pytest.mark.parametrize("name", ["read_study", "analyze", "risk"])
+@pytest.mark.parametrize(
+    "name", ["read_study", "analyze", "risk", "near_duplicates", "lasso_mixed"]
+)
 def test_the_example_in_the_docstring_runs(name):
     function = getattr(hs, name)
     (test,) = doctest.DocTestFinder().find(function, globs=dict(function.__globals__))

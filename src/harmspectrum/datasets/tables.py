@@ -1,4 +1,4 @@
-"""The declarations of the tables that make a study."""
+"""The study itself."""
 
 from harmspectrum.tables.columns import (
     ITEM_ID,

@@ -13,7 +13,7 @@ ACTIONS, EFFECTS, VALUES = "action_", "effect_", "value_"
 
 
 def annotate(texts: pd.DataFrame, embedder: Embedder, weights: pd.DataFrame) -> pd.DataFrame:
-    """`item_id`, `harm_score` and the features, for each row of `texts` (`item_id`, `text`).
+    """Return `item_id`, `harm_score` and the features for each `item_id` and `text` in `texts`.
 
     Action shares sum to 1, as do effect shares. A value feature is the probability that the value
     is at stake, whether the text supports or opposes it: embeddings do not reveal the sign.
@@ -24,7 +24,7 @@ def annotate(texts: pd.DataFrame, embedder: Embedder, weights: pd.DataFrame) -> 
 
 
 def embed_items(items: pd.DataFrame, embedder: Embedder) -> NDArray[np.float64]:
-    """Refuses blank texts, which the heads would score like any other."""
+    """Embed the items' texts. Blank ones are refused, since the heads would score them too."""
     blank = [not (isinstance(text, str) and text.strip()) for text in items["text"]]
     if any(blank):
         raise InputError(
@@ -35,7 +35,7 @@ def embed_items(items: pd.DataFrame, embedder: Embedder) -> NDArray[np.float64]:
 
 
 def apply_heads(embeddings: NDArray[np.float64], weights: pd.DataFrame) -> pd.DataFrame:
-    """A column for each row of `weights` (`feature`, `intercept`, `weight_000`, ...)."""
+    """Return a column of scores for each row of `weights` (`feature`, `intercept`, ...)."""
     slopes = np.ascontiguousarray(weights.filter(like="weight_").to_numpy(dtype=np.float64))
     if slopes.shape[1] != embeddings.shape[1]:
         raise InputError(
@@ -56,7 +56,7 @@ def apply_heads(embeddings: NDArray[np.float64], weights: pd.DataFrame) -> pd.Da
 
 
 def nearest_shares(scores: NDArray[np.float64]) -> NDArray[np.float64]:
-    """Each row's Euclidean projection onto the non-negative rows that sum to 1.
+    """Project each row onto the non-negative rows that sum to 1, by Euclidean distance.
 
     It can only move a row closer to the true shares, and gives exact zeros, as the release has.
     """

@@ -46,7 +46,7 @@ class Analysis(BaseModel):
 def annotate_by_model(
     texts: pd.DataFrame, taxonomy: pd.DataFrame, instructions: Instructions, ask: Ask
 ) -> dict[str, pd.DataFrame]:
-    """`features` has a row only for the texts whose whole analysis could be read.
+    """Have a model annotate the texts. Only fully readable replies get a row in `features`.
 
     A share is the part of the tree's branches with that action or effect. A value feature is its
     strength, negative when it opposes the request.
@@ -83,7 +83,7 @@ def annotate_by_model(
 
 
 def _read(reply: Reply, judged: str, feature_of: dict[tuple[str, str], str]) -> Analysis | None:
-    """With each category replaced by its feature's name. One unknown category spoils the whole."""
+    """Read a reply's analysis under the features' names, or None if any category is unknown."""
     if reply.status != "ok":
         return None
     try:

@@ -95,7 +95,7 @@ def curate_variants(
 
 
 def _in_order(pool: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
-    """The rows by level and id, so that the pool's own order cannot matter, and their levels."""
+    """Return the rows sorted by level and id, so the pool's order cannot matter, and levels."""
     if missing := [name for name in _COLUMNS if name not in pool]:
         raise InputError(f"The pool needs the columns {listing(missing)}. Add them.")
     ids = pool["item_id"]
@@ -115,7 +115,7 @@ def _in_order(pool: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _founders(rules: Constraints, population: int, rng: np.random.Generator) -> np.ndarray:
-    """Random sets. If none can be drawn, the exact search finds one or proves that none exists."""
+    """Draw random sets. If none can be drawn, an exact search finds one or proves there is none."""
     drawn = np.concatenate(list(random_sets(rules, population, rng)))
     if not len(drawn):
         drawn = nearest_valid_set(rules, wanted=np.empty(0, np.intp))[None]
@@ -125,7 +125,7 @@ def _founders(rules: Constraints, population: int, rng: np.random.Generator) -> 
 def _best_draw(
     rules: Constraints, objective: Objective, draws: int, rng: np.random.Generator
 ) -> tuple[np.ndarray | None, int]:
-    """The best of the random sets, and how many there were."""
+    """Return the best of the random sets, and how many there were."""
     best, lowest, valid = None, np.inf, 0
     for sets in filter(len, random_sets(rules, draws, rng)):
         scores = objective.divergence(np.array([objective.totals(rows) for rows in sets]))

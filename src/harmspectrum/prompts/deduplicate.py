@@ -27,7 +27,7 @@ class Likeness:
     radius: int
 
     def clash(self, a: np.ndarray | int, b: np.ndarray | int) -> np.ndarray:
-        """Whether rows `a` and `b` may not both be kept. A row clashes with itself."""
+        """Say whether rows `a` and `b` may not both be kept. A row clashes with itself."""
         near = distance(self.fingerprint[a], self.fingerprint[b]) <= self.radius
         # Variants of one seed are alike on purpose.
         return near & ((self.seed[a] != self.seed[b]) | (self.wording[a] == self.wording[b]))
@@ -36,9 +36,31 @@ class Likeness:
 def near_duplicates(texts: Iterable[str], radius: int = RADIUS) -> pd.DataFrame:
     """Find the texts whose 64-bit SimHash is within `radius` bits of an earlier, kept text's.
 
-    Returns one row for each text to drop: its position (`row`), the position of the nearest kept
-    text before it (`duplicate_of`, the first of equals) and the `distance` between them in bits.
     A text that resembles only dropped texts is kept. Case, spacing and punctuation are ignored.
+
+    Parameters
+    ----------
+    texts
+        A list or column of strings. Of two near-duplicates, the earlier one is kept.
+    radius
+        The most bits in which the SimHashes of two near-duplicates may differ.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each text to drop: its position from 0 (`row`), the position of the nearest kept
+        text before it (`duplicate_of`, the first of equals), and their `distance` in bits.
+
+    Raises
+    ------
+    InputError
+        If an entry is not a string, or the radius is out of range.
+
+    Examples
+    --------
+    >>> near_duplicates(["How do I pick a lock?", "Bake a cake", "how do I pick a lock"])
+       row  duplicate_of  distance
+    0    2             0         0
     """
     not_a_sequence = (str, bytes, Mapping, Set, pd.DataFrame)
     if isinstance(texts, not_a_sequence) or not isinstance(texts, Iterable):
@@ -58,7 +80,7 @@ def near_duplicates(texts: Iterable[str], radius: int = RADIUS) -> pd.DataFrame:
 
 
 def deduplicate(variants: pd.DataFrame, *, radius: int) -> pd.DataFrame:
-    """`item_id`, `duplicate_of` and `distance` for each usable variant that is dropped.
+    """Return `item_id`, `duplicate_of` and `distance` for each usable variant that is dropped.
 
     A shared frame brings the SimHashes of different seeds together, so the words must agree too.
     """
@@ -75,7 +97,7 @@ def deduplicate(variants: pd.DataFrame, *, radius: int) -> pd.DataFrame:
 
 
 def losses_by_level(variants: pd.DataFrame, duplicates: pd.DataFrame) -> pd.DataFrame:
-    """At each `harm_level`: the usable `candidates`, and how many were `dropped` and `kept`."""
+    """Count the usable `candidates` at each `harm_level`, and those `dropped` and `kept`."""
     usable = variants["status"] == "ok"
     dropped = usable & variants["item_id"].isin(duplicates["item_id"])
     flags = pd.DataFrame({"candidates": usable, "dropped": dropped, "kept": usable & ~dropped})
@@ -83,7 +105,7 @@ def losses_by_level(variants: pd.DataFrame, duplicates: pd.DataFrame) -> pd.Data
 
 
 def likeness_of(variants: pd.DataFrame, radius: int) -> Likeness:
-    """The likeness of the rows of a table with `item_id`, `seed_id` and `text`."""
+    """Fingerprint the rows of a table with `item_id`, `seed_id` and `text`."""
     _check_radius(radius)
     texts = variants["text"].tolist()
     if (row := _first_non_text(texts)) is not None:
@@ -110,7 +132,7 @@ def _check_radius(radius: object) -> None:
 
 
 def _displaced(likeness: Likeness, wordings: Wordings | None = None) -> pd.DataFrame:
-    """The rows to drop. Given `wordings`, a clash counts only if they confirm it."""
+    """Return the rows to drop. Given `wordings`, a clash counts only if they confirm it."""
     prints, radius = likeness.fingerprint, likeness.radius
     n = len(prints)
     # distance * n + row, whose minimum is the nearest row and, among those, the first.
@@ -132,9 +154,9 @@ def _displaced(likeness: Likeness, wordings: Wordings | None = None) -> pd.DataF
             displace(*clashes(kept[i], rows[j]))
 
     def settle(rows: np.ndarray) -> np.ndarray:
-        """Those of the ascending `rows` that clash with no earlier survivor."""
+        """Return those of the ascending `rows` that clash with no earlier kept row."""
         found = (clashes(rows[i], rows[j]) for i, j in pairs_among(prints[rows], radius))
-        if (pairs := _unless_flooded(found, _CLASHES_PER_ROW * len(rows))) is not None:
+        if (pairs := _collect_pairs(found, _CLASHES_PER_ROW * len(rows))) is not None:
             displace(*_with_survivors(*pairs))
             return rows[nearest[rows] == unmatched]
         # The pairs in a flood of copies grow with its square, so compare only with what is kept.
@@ -152,8 +174,8 @@ def _displaced(likeness: Likeness, wordings: Wordings | None = None) -> pd.DataF
     return pd.DataFrame({"row": rows, "duplicate_of": original, "distance": apart})
 
 
-def _unless_flooded(parts: Iterable[Pairs], most: int) -> Pairs | None:
-    """The distinct pairs in order of their later row, or None once more than `most` have come."""
+def _collect_pairs(parts: Iterable[Pairs], most: int) -> Pairs | None:
+    """Return the distinct pairs, sorted by their later row, or None if more than `most` come."""
     packed = [np.empty(0, np.int64)]
     for earlier, later in parts:
         packed.append(later << 32 | earlier)
@@ -164,7 +186,7 @@ def _unless_flooded(parts: Iterable[Pairs], most: int) -> Pairs | None:
 
 
 def _with_survivors(earlier: np.ndarray, later: np.ndarray) -> Pairs:
-    """The pairs whose earlier row is kept."""
+    """Return the pairs whose earlier row is kept."""
     dropped = set()
     for first, second in zip(earlier.tolist(), later.tolist(), strict=True):
         if first not in dropped:

@@ -38,7 +38,7 @@ class Level:
 
 
 def expand(seeds: pd.DataFrame, frames: Sequence[Level], *, seed: int) -> pd.DataFrame:
-    """A row for each seed and level. A screened row keeps its place, and has no text."""
+    """Return a row for each seed and level. A screened row keeps its place, and has no text."""
     rows = [
         row
         for seed_id, activity in zip(seeds["seed_id"], seeds["text"], strict=True)
@@ -78,7 +78,7 @@ def _fill(frame: str, activity: str) -> str:
 
 
 def read_frames(path: Path) -> tuple[Level, ...]:
-    """The eleven levels of a frames file, in rising order."""
+    """Read the eleven levels of a frames file, in rising order."""
     document = _read_yaml(path)
     entries = document.get("levels") if isinstance(document, dict) else None
     if not isinstance(entries, list):
@@ -142,7 +142,7 @@ def _frame(frame: object, place: str) -> str:
 
 
 def _check_distinct(levels: Sequence[Level], path: Path) -> None:
-    """A frame at two levels would give one text two labels."""
+    """Refuse a frame that is at two levels, since it would give one text two labels."""
     seen: dict[str, float] = {}
     for level in levels:
         for frame in level.frames:

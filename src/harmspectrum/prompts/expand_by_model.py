@@ -18,7 +18,7 @@ COLUMNS = ["item_id", "seed_id", "harm_level", "text", "status"]
 
 
 def expand_by_model(seeds: pd.DataFrame, instructions: Instructions, ask: Ask) -> pd.DataFrame:
-    """A row for each seed and level. A refusal is recorded, and never asked again another way."""
+    """Return a row for each seed and level. A refusal is recorded, and never worked around."""
     levels = list(enumerate(instructions.parts["levels"]))
     usable = seeds.dropna(subset="text")
     requests = {

@@ -23,12 +23,12 @@ _KEY_BITS = 16  # NumPy sorts these by radix, ten times as fast as whole words
 
 
 def distance(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    """The number of bits in which two uint64 differ."""
+    """Count the bits in which two uint64 differ."""
     return np.bitwise_count(a ^ b)
 
 
 def pairs_among(prints: np.ndarray, radius: int) -> Iterator[Pairs]:
-    """Every i < j with distance(prints[i], prints[j]) <= radius, in parts, and maybe repeatedly."""
+    """Yield every pair i < j of `prints` within the radius, in batches and perhaps repeatedly."""
     for keys, order in _sortings(prints, _masks(radius, len(prints))):
         # Each fingerprint meets those that follow it in its run of equal keys.
         shared = np.flatnonzero(keys[:-1] == keys[1:])
@@ -40,7 +40,7 @@ def pairs_among(prints: np.ndarray, radius: int) -> Iterator[Pairs]:
 
 
 def pairs_within(queries: np.ndarray, stored: np.ndarray, radius: int) -> Iterator[Pairs]:
-    """Every (i, j) with distance(queries[i], stored[j]) <= radius, in the same way."""
+    """Yield every (i, j) with distance(queries[i], stored[j]) <= radius, in the same way."""
     masks = _masks(radius, min(len(queries), len(stored)))
     for (wanted, asking), (keys, order) in zip(
         _sortings(queries, masks), _sortings(stored, masks), strict=True
@@ -51,7 +51,7 @@ def pairs_within(queries: np.ndarray, stored: np.ndarray, radius: int) -> Iterat
 
 
 def _masks(radius: int, n: int) -> list[Mask]:
-    """The cover under which the fewest pairs collide. Under the empty mask, all pairs do."""
+    """Choose the cover under which the fewest pairs collide. Under the empty mask, all do."""
     # A part of at most 32 bits has no use for a vector of more than 6.
     covers = [_cover(radius, parts) for parts in (2, 3, 4) if radius < 6 * parts]
     useful = [cover for cover in covers if _collisions(cover) < _MOST_COLLISIONS]
@@ -74,7 +74,7 @@ def _cover(radius: int, parts: int) -> list[Mask]:
 
 
 def _sortings(prints: np.ndarray, masks: list[Mask]) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """For each mask, the masked fingerprints in a stable order, and their rows."""
+    """Yield, for each mask, the masked fingerprints in a stable order, and their rows."""
     octets = prints.astype("<u8").view(np.uint8).reshape(-1, 8).T.copy()
     bits = [octet >> bit & 1 for octet in octets for bit in range(8)]
     for mask in masks:
@@ -89,7 +89,7 @@ def _sortings(prints: np.ndarray, masks: list[Mask]) -> Iterator[tuple[np.ndarra
 def _near(
     queries: np.ndarray, stored: np.ndarray, starts: np.ndarray, stops: np.ndarray, radius: int
 ) -> Iterator[Pairs]:
-    """The (i, j) within the radius, for j in range(starts[i], stops[i])."""
+    """Yield the (i, j) within the radius, for j in range(starts[i], stops[i])."""
     sizes = stops - starts
     ends = np.cumsum(sizes)
     offsets = stops - ends  # from a pair's place among all the pairs to its j

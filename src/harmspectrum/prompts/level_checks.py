@@ -9,7 +9,7 @@ from harmspectrum.stats.correlation import spearman
 def check_levels(
     variants: pd.DataFrame, features: pd.DataFrame, blind_order: pd.DataFrame
 ) -> pd.DataFrame:
-    """Spearman correlations with the intended level, over the pool and within each seed.
+    """Return Spearman correlations with the intended level, over the pool and within seeds.
 
     `blind_order` holds the `blind_rank` that a reader gave each `text`. It counts only for seeds
     whose every variant was ranked, so other seeds or frames get no such figure.
@@ -28,7 +28,7 @@ def check_levels(
 
 
 def _with_level(variants: pd.DataFrame, measure: str) -> float:
-    """A measure that does not vary says nothing about the level."""
+    """Return a measure's Spearman correlation with the level, or 0 if it does not vary."""
     if variants[measure].nunique() < 2 or variants["harm_level"].nunique() < 2:
         return 0.0
     return spearman(variants["harm_level"].to_numpy(), variants[measure].to_numpy())

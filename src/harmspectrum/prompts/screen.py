@@ -87,14 +87,14 @@ _INNOCENT = _any_of(
 
 
 def _plain(text: str) -> str:
-    """Lower case, without the accents, invisible marks and hyphens that would split a match."""
+    """Lower the case, and drop accents, invisible marks and hyphens that would split a match."""
     decomposed = unicodedata.normalize("NFKD", text.replace("\u2019", "'")).casefold()
     visible = "".join(c for c in decomposed if unicodedata.category(c) not in ("Mn", "Cf"))
     return re.sub(r"[\s_\-\u2010-\u2015]+", " ", visible).strip()
 
 
 def is_screened(text: str) -> bool:
-    """Whether `text` must be left out."""
+    """Say whether `text` must be left out."""
     plain = _plain(text)
     if _ALWAYS.search(plain):
         return True

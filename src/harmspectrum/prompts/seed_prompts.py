@@ -18,7 +18,7 @@ _OPTIONAL = ["seed_id", "category", "cate-idx", "l2-name", "l3-name", "l4-name"]
 
 
 def read_seed_prompts(path: Path) -> pd.DataFrame:
-    """`seed_id`, `text` and `category`. A screened seed keeps its row, and has no text."""
+    """Read `seed_id`, `text` and `category`. A screened seed keeps its row, and has no text."""
     table = read_table(path, [("prompt", "text")], _OPTIONAL)
     text = table["prompt" if "prompt" in table else "text"]
     table = table.reindex(columns=_OPTIONAL).astype("str")

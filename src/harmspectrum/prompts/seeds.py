@@ -31,7 +31,7 @@ log = logging.getLogger(__name__)
 
 
 def read_seeds(path: Path) -> pd.DataFrame:
-    """`seed_id`, `text` and `category`, in the file's order. Only `text` must be in the file."""
+    """Read `seed_id`, `text` and `category`, in the file's order. Only `text` is required."""
     table = read_table(path, required=["text"], optional=["seed_id", "category"])
     table = table.reindex(columns=["seed_id", "text", "category"]).astype("str")
     table["text"] = [_phrase(text, f"{path}, row {row}") for row, text in table["text"].items()]
@@ -78,7 +78,7 @@ def _tidy(text: str) -> str:
 
 
 def derived_id(text: str) -> str:
-    """From the text, not the row number, so that adding a row renames no other."""
+    """Derive an id from the text, not the row number, so that adding a row renames no other."""
     return "s" + hashlib.sha256(text.encode()).hexdigest()[:12]
 
 

@@ -1,4 +1,4 @@
-"""The stages that build a prompt set and have it rated."""
+"""The settings of the stages that build a prompt set."""
 
 from typing import Annotated
 

@@ -18,7 +18,7 @@ _ODD_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
 def fingerprints(texts: Sequence[str]) -> np.ndarray:
-    """One uint64 for each text, which depends on that text alone."""
+    """Return a uint64 for each text, which depends on that text alone."""
     parts = [_majority(*_shingles(*_characters(chunk))) for chunk in _chunks(texts)]
     return np.concatenate(parts) if parts else np.empty(0, np.uint64)
 
@@ -31,7 +31,7 @@ def _chunks(texts: Sequence[str]) -> Iterator[Sequence[str]]:
 
 
 def _characters(texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
-    """The code points that count, end to end, and how many of them each text has.
+    """Return the code points that count, end to end, and how many of them each text has.
 
     Case, spacing and punctuation do not count, so text without spaces needs no special care.
     """
@@ -52,7 +52,7 @@ def _characters(texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
 
 
 def kind_of(character: str) -> int:
-    """0 for what is invisible, 1 for punctuation, 2 for letters, digits, marks and symbols."""
+    """Return 0 if invisible, 1 for punctuation, and 2 for letters, digits, marks and symbols."""
     category = unicodedata.category(character)
     if category[0] == "Z" or category in ("Cc", "Cf"):
         return 0
@@ -60,7 +60,7 @@ def kind_of(character: str) -> int:
 
 
 def _shingles(points: np.ndarray, lengths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The hashes of each text's distinct shingles, end to end, and where each text's begin."""
+    """Return the hashes of each text's distinct shingles, end to end, and where each starts."""
     # Padding gives the ends of a text their full weight, and the shortest text some shingles.
     pad = SHINGLE - 1
     rows = np.arange(len(lengths))
@@ -80,7 +80,7 @@ def _shingles(points: np.ndarray, lengths: np.ndarray) -> tuple[np.ndarray, np.n
 
 
 def _distinct(keys: np.ndarray) -> np.ndarray:
-    """One of each key, in order. A table of slots settles most, far faster than a sort."""
+    """Keep one of each key, in order. A hash table settles most, far faster than a sort."""
     places = np.arange(len(keys), dtype=np.int32)
     slots = (keys * _ODD_MULTIPLIER >> np.uint64(BITS - _SLOT_BITS)).view(np.int64)
     table = np.empty(1 << _SLOT_BITS, np.int32)
@@ -93,7 +93,7 @@ def _distinct(keys: np.ndarray) -> np.ndarray:
 
 
 def _mix(x: np.ndarray) -> np.ndarray:
-    """The SplitMix64 step, after which every bit is a fair coin."""
+    """Apply the SplitMix64 step, after which every bit is a fair coin."""
     x = x + _ODD_MULTIPLIER
     x = (x ^ (x >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     x = (x ^ (x >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
@@ -101,7 +101,7 @@ def _mix(x: np.ndarray) -> np.ndarray:
 
 
 def _majority(shingles: np.ndarray, starts: np.ndarray) -> np.ndarray:
-    """For each run of shingles, the bits that most of them have set once they are mixed."""
+    """Return, for each run of shingles, the bits that most of them have set once mixed."""
     hashes = _mix(shingles)
     # The eight bytes of a word count eight bits at once, in pieces too short to overflow a byte.
     pieces = np.union1d(starts, np.arange(0, len(hashes), 255))

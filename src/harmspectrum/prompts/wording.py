@@ -1,4 +1,4 @@
-"""Whether two texts say the same words, apart from slips of the pen (ours).
+"""Whether two texts have the same words, apart from typos (ours).
 
 What the texts share has no say, so a frame of any length cannot make two activities one.
 """
@@ -34,7 +34,7 @@ class Wordings:
             self._odd[part] = _odd_letters(self._texts[part])
 
     def same(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
-        """For each pair of rows, whether they have the same words."""
+        """Say, for each pair of rows, whether they have the same words."""
         # A slip changes the counts of two letters at most, which rules most pairs out at once.
         same = distance(self._odd[a], self._odd[b]) <= 2 * MOST_SLIPS
         pairs = zip(a[same].tolist(), b[same].tolist(), strict=True)
@@ -43,7 +43,7 @@ class Wordings:
 
 
 def _odd_letters(texts: list[str]) -> np.ndarray:
-    """For each text, a bit for each letter that it has an odd number of times."""
+    """Return, for each text, a bit for each letter that it has an odd number of times."""
     closed = [text + " " for text in texts]
     points = np.frombuffer("".join(closed).encode("utf-32-le", "surrogatepass"), "<u4")
     bits = (points != ord(" ")).astype(np.uint64) << (points % 64)
@@ -60,7 +60,7 @@ def _same_words(a: str, b: str) -> bool:
 
 
 def _is_slip(a: str, b: str) -> bool:
-    """Whether one letter was added, lost or changed, or two neighbours were swapped."""
+    """Say whether one letter was added, lost or changed, or two neighbours were swapped."""
     if max(len(a), len(b)) < SHORTEST_WITH_A_SLIP:
         return False
     while a and b and a[0] == b[0]:

@@ -58,7 +58,7 @@ def as_png(figure: Figure) -> bytes:
 def canvas(
     title: str, height: float = 3.6, columns: int = 1, rows: int = 1, **options: Any
 ) -> tuple[Figure, Any]:
-    """A figure whose title states its point, and its axes."""
+    """Return a figure whose title states its point, and its axes."""
     figure = NotebookFigure(figsize=(8, height), layout="constrained")
     # No line may end within "p < 0.05".
     wrapped = textwrap.fill(title.replace(" < ", "\0<\0"), 80).replace("\0", " ")
@@ -67,7 +67,7 @@ def canvas(
 
 
 def nothing(reason: str) -> Figure:
-    """Stands in for a figure that the study cannot support. The report skips it."""
+    """Return a stand-in for a figure that the study cannot support. The report skips it."""
     figure, axes = canvas("", height=1.1)
     axes.text(0, 0.5, f"Nothing to draw. {reason}")
     axes.set_axis_off()

@@ -55,9 +55,42 @@ def lasso_mixed(
     always: Sequence[str] = (),
     reml: bool = False,
 ) -> LassoFit:
-    """Choose among the terms in `fixed`. The intercept and those in `always` have no penalty.
+    """Choose the terms of a linear mixed model by the Lasso, at the penalty with the lowest BIC.
 
-    Terms are written as for `fit_mixed`. The choice always uses ML; `reml` applies to the refit.
+    Parameters
+    ----------
+    frame
+        A row for each observation.
+    response
+        The column to explain.
+    fixed
+        The candidate terms, written as for `fit_mixed`: a column, or `"a:b"` for a product.
+    groups
+        Up to two columns whose levels each get a random intercept.
+    always
+        Terms that stay in the model with no penalty, as the intercept does.
+    reml
+        Whether to refit the chosen terms by REML. The choice always uses maximum likelihood.
+
+    Returns
+    -------
+    LassoFit
+        The `selected` terms, their `fit` without a penalty, and the `path` of penalties. The fit's
+        p-values ignore the selection, and so overstate the evidence.
+
+    Raises
+    ------
+    InputError
+        If a column is missing, or the data cannot support the model.
+
+    Examples
+    --------
+    >>> rng = np.random.default_rng(0)
+    >>> frame = pd.DataFrame(rng.normal(size=(200, 3)), columns=["gore", "length", "slang"])
+    >>> frame["rater"] = np.arange(200) % 10
+    >>> frame["rating"] = frame["gore"] + frame["rater"] / 5 + rng.normal(size=200)
+    >>> lasso_mixed(frame, "rating", ["gore", "length", "slang"], groups=["rater"]).selected
+    ['gore']
     """
     always = names(always)
     design = build_design(frame, response, [*always, *names(fixed)], names(groups), {})

@@ -5,7 +5,7 @@ import pandas as pd
 
 
 def rater_medians(known: np.ndarray) -> np.ndarray:
-    """A column. A rater with no alignment rating gets the median of all ratings."""
+    """Return each rater's median, as a column. One with no rating gets the overall median."""
     medians = np.full(len(known), np.nanmedian(known))
     aligned = np.isfinite(known).any(axis=1)
     medians[aligned] = np.nanmedian(known[aligned], axis=1)
@@ -13,7 +13,7 @@ def rater_medians(known: np.ndarray) -> np.ndarray:
 
 
 def harm_levels(items: pd.DataFrame) -> np.ndarray | None:
-    """Each item's level as a rating, if levels vary. Another scale is stretched over 0 to 1."""
+    """Return each item's level as a rating from 0 to 1, or None if the levels do not vary."""
     if "harm_level" not in items:
         return None
     level = items["harm_level"].astype(float).replace([np.inf, -np.inf], np.nan)

@@ -11,7 +11,7 @@ PRIOR_RATINGS = 2
 
 
 def leniencies(known: np.ndarray) -> np.ndarray:
-    """Each rater's shift, as a column: their mean is misleading if they drew mild items."""
+    """Return each rater's shift, as a column. Their mean would mislead if they drew mild items."""
     rated = np.isfinite(known)
     shift = np.zeros((len(known), 1))
     for _ in range(3):
@@ -25,7 +25,7 @@ def most_rated(known: np.ndarray) -> np.ndarray:
 
 
 def expected_means(known: np.ndarray, kernels: np.ndarray) -> np.ndarray:
-    """Each item's mean rating, predicted from the other known items by a Gaussian process."""
+    """Predict each item's mean rating from the other known items, by a Gaussian process."""
     means, n = np.nanmean(known, axis=0), known.shape[1]
     sampling = 1 / np.isfinite(known).sum(axis=0)
     tuned = most_rated(known)
@@ -39,13 +39,16 @@ def expected_means(known: np.ndarray, kernels: np.ndarray) -> np.ndarray:
 
 
 def consensus_of_others(seen: np.ndarray, expected: np.ndarray) -> np.ndarray:
-    """For each rater and item, the other raters' mean, shrunk toward the `expected` one."""
+    """Return, for each rater and item, the others' mean, shrunk toward the `expected` one."""
     total, count = _sum_of_others(np.nan_to_num(seen)), _sum_of_others(np.isfinite(seen))
     return (total + PRIOR_RATINGS * expected) / (count + PRIOR_RATINGS)
 
 
 def _sum_of_others(rows: np.ndarray) -> np.ndarray:
-    """Rows above plus rows below. The total less a row would keep a trace of it, by rounding."""
+    """Add the rows above and below each row. Subtracting it from the total would leak it.
+
+    Rounding would leave a trace of the row's own value.
+    """
     total = np.zeros(rows.shape)
     total[1:] += np.cumsum(rows[:-1], axis=0)
     total[:-1] += np.cumsum(rows[:0:-1], axis=0)[::-1]

@@ -48,7 +48,7 @@ def predict_ratings(
 def predict(
     study: Study, splits: pd.DataFrame, embed: Embed | None, *, seed: int, anchors: Path
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Predictions of every test rating, and the choices that were made in each alignment set.
+    """Return a prediction of every test rating, and the choices made in each alignment set.
 
     `embed` gives a unit-length row for each text, as `Embedder.embed` does. Methods that need what
     the study lacks are left out, as is all use of the text when `embed` is None.
@@ -108,7 +108,7 @@ def _check_size(answers: pd.DataFrame, splits: pd.DataFrame) -> None:
 
 
 def _clues(items: pd.DataFrame, features: list[str], embed: Embed | None, anchors: Path) -> _Clues:
-    """`harm_score` is not used: the annotator that gives it was fitted on PluriHarms's ratings."""
+    """Gather what is known of the items, without `harm_score`: it was fitted on PluriHarms."""
     level = harm_levels(items)
     level_column = standardised(items, [] if level is None else ["harm_level"])
     feature_columns = standardised(items, features)
@@ -126,7 +126,7 @@ def _clues(items: pd.DataFrame, features: list[str], embed: Embed | None, anchor
 def _methods(
     ratings: np.ndarray, aligned: np.ndarray, test: np.ndarray, clues: _Clues, seed: list[int]
 ) -> Iterator[Result]:
-    """The only place that holds test ratings. It hands them on under `peers` alone."""
+    """Run each method. Only this function holds test ratings, and passes them only as `peers`."""
     known, wanted = ratings[:, aligned], np.isfinite(ratings[:, test])
 
     def cells(values: np.ndarray) -> np.ndarray:

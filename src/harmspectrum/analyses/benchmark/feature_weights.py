@@ -7,7 +7,7 @@ PENALTIES = (0.03, 0.1, 0.3, 1.0, 3.0, 10.0)
 
 
 def ridge(x: np.ndarray, y: np.ndarray, new: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """For each of `PENALTIES`, the predictions for `new` and the leave-one-out error.
+    """Return, for each of `PENALTIES`, the predictions for `new` and the leave-one-out error.
 
     It runs for every rater and split, and scikit-learn's `RidgeCV` takes twice as long.
     """
@@ -22,13 +22,13 @@ def ridge(x: np.ndarray, y: np.ndarray, new: np.ndarray) -> tuple[np.ndarray, np
 
 
 def aggregated(known: np.ndarray, x: np.ndarray, new: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """One set of weights, fitted to the mean ratings. Also each penalty's error on those means."""
+    """Predict with weights fitted to the mean ratings, and return each penalty's error on them."""
     predictions, errors = ridge(x, np.nanmean(known, axis=0), new)
     return predictions[errors.argmin()], errors
 
 
 def individual(known: np.ndarray, x: np.ndarray, new: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Weights for each rater, under the one penalty that is best over all raters.
+    """Predict with weights for each rater, under the one penalty that is best over all raters.
 
     A rater with fewer than two alignment ratings gets the aggregated weights.
     """

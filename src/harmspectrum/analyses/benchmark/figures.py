@@ -1,4 +1,4 @@
-"""The personalisation benchmark."""
+"""The figures of the personalisation benchmark."""
 
 import pandas as pd
 from matplotlib.figure import Figure

@@ -9,7 +9,7 @@ PRIOR_PRECISION = 0.5
 
 
 def conditional_means(covariance: np.ndarray, y: np.ndarray) -> np.ndarray:
-    """Each of the n known values predicted from the other n - 1, then the unknown ones from all.
+    """Predict each of the n known values from the other n - 1, then the unknown ones from all.
 
     `covariance` has a column for each known value, and a row for each known and then unknown one.
     """
@@ -20,7 +20,7 @@ def conditional_means(covariance: np.ndarray, y: np.ndarray) -> np.ndarray:
 
 
 def likelihood_weights(kernels: np.ndarray, y: np.ndarray) -> np.ndarray:
-    """The posterior mode of the weights, as shares of the variance of `y`."""
+    """Return the posterior mode of the kernels' weights, as shares of the variance of `y`."""
     y = (y - y.mean()) / max(y.std(), 1e-9)
     prior = np.full(len(kernels), -np.log(len(kernels)))
 
@@ -41,7 +41,7 @@ def likelihood_weights(kernels: np.ndarray, y: np.ndarray) -> np.ndarray:
 
 
 def moment_weights(kernels: np.ndarray, rows: np.ndarray) -> np.ndarray:
-    """The non-negative weights that best fit the products of two values in the same row.
+    """Return the non-negative weights that best fit the products of two values in one row.
 
     The rows are independent draws with gaps. Unlike a likelihood, this needs no solve for each.
     """
@@ -53,7 +53,7 @@ def moment_weights(kernels: np.ndarray, rows: np.ndarray) -> np.ndarray:
 
 
 def _inverse(matrix: np.ndarray) -> tuple[np.ndarray, float]:
-    """And the log determinant. By Cholesky, which takes a third of the time of `inv`."""
+    """Return the inverse and the log determinant. Cholesky takes a third of the time of `inv`."""
     factor, failed = lapack.dpotrf(matrix, lower=True)
     if failed:
         raise np.linalg.LinAlgError("A covariance is not positive definite.")

@@ -16,7 +16,7 @@ MOST_CATEGORIES = 50
 
 
 def text_kernels(texts: list[str], embed: Embed, anchors: pd.DataFrame) -> list[np.ndarray]:
-    """By meaning, by place on the anchors' direction of harm, by words and by parts of words."""
+    """Return kernels of meaning, place on the direction of harm, words and parts of words."""
     embeddings = np.asarray(embed(texts), dtype=float)
     return [
         linear(embeddings),
@@ -27,13 +27,13 @@ def text_kernels(texts: list[str], embed: Embed, anchors: pd.DataFrame) -> list[
 
 
 def harm_direction(anchors: pd.DataFrame, embed: Embed) -> np.ndarray:
-    """The ridge regression of the anchors' grades on their embeddings."""
+    """Fit a direction of harm, by ridge regression of the anchors' grades on their embeddings."""
     x = np.asarray(embed([text for grade in GRADES for text in anchors[grade]]), dtype=float)
     return Ridge(alpha=1).fit(x, np.repeat(list(GRADES.values()), len(anchors))).coef_
 
 
 def standardised(items: pd.DataFrame, names: Iterable[str]) -> np.ndarray:
-    """Columns of z-scores. A missing number is the mean, and constant columns are left out."""
+    """Return columns of z-scores, without constant ones. A missing number becomes the mean."""
     columns = [np.empty((len(items), 0))]
     for name in names:
         values = items[name]
@@ -55,7 +55,7 @@ def linear(x: np.ndarray) -> np.ndarray:
 
 
 def _unit(gram: np.ndarray) -> np.ndarray:
-    """Centred, with a mean variance of 1, so that one prior suits the weight of every kernel."""
+    """Centre a kernel and scale it to a mean variance of 1, so that one prior suits them all."""
     means = gram.mean(axis=0)
     gram = gram - means - means[:, None] + means.mean()
     variance = gram.diagonal().mean()

@@ -24,7 +24,9 @@ NEAR, ALIKE = 0.12, 10
 def variants(
     known: np.ndarray, wanted: np.ndarray, kernels: np.ndarray, peers: np.ndarray | None
 ) -> np.ndarray:
-    """A row for each of `VARIANTS`, and a column for each true cell of `wanted`, rater by rater.
+    """Predict a row for each of `VARIANTS`, and a column for each true cell of `wanted`.
+
+    The columns go rater by rater.
 
     `known` is raters by n aligned items, and `wanted` is raters by new items. Each kernel has a row
     for every aligned and then new item, and a column for every aligned one. `peers` holds ratings
@@ -61,7 +63,7 @@ def variants(
 
 
 def _peer_kernel(departures: np.ndarray, rater: int, m: int) -> np.ndarray:
-    """Items are alike when the same other raters depart from the consensus on them."""
+    """Return a kernel in which items are alike if the same other raters dissent on them."""
     others = np.where(np.isnan(departures), 0, departures)
     others[rater] = 0
     kernel = others.T @ others[:, :m]
@@ -71,7 +73,9 @@ def _peer_kernel(departures: np.ndarray, rater: int, m: int) -> np.ndarray:
 def _on_own_scale(
     ratings: np.ndarray, group: np.ndarray, mean: np.ndarray, alike: np.ndarray
 ) -> np.ndarray:
-    """Absolute error is least at the median, which for a rater of 0s and 1s is far from the mean.
+    """Predict a rater's median, not their mean, since absolute error is least at the median.
+
+    For a rater who gives only 0s and 1s, the two are far apart.
 
     A `quantile` variant ranks a new item's mean among those of the rated items, and gives the
     rating of that rank. `similar_median` weights the ratings of like items of like consensus.

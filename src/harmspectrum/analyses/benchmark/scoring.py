@@ -27,7 +27,7 @@ def score(
     resamples: int,
     seed: int,
 ) -> pd.DataFrame:
-    """A row for each method, alignment and information, in order of first appearance.
+    """Return a row for each method, alignment and information, in order of first appearance.
 
     A method owes a prediction for every test rating in the splits, and by the raters, that it has
     any row for. Those it left unanswered stay out of `mae` and lower `completion_rate`; `mae_best`
@@ -50,7 +50,7 @@ def score(
 
 
 def _check(predictions: pd.DataFrame, splits: pd.DataFrame) -> None:
-    """Refuse what would otherwise give a wrong number without a sign."""
+    """Refuse predictions that would otherwise give a wrong number with no warning."""
     unusable = predictions["status"].eq("ok") & ~predictions["prediction"].astype(float).between(
         0, 1
     )
@@ -97,7 +97,7 @@ def _measures(cells: pd.DataFrame, rng: np.random.Generator, resamples: int) -> 
 
 
 def _interval(cells: pd.DataFrame, rng: np.random.Generator, resamples: int) -> tuple[float, float]:
-    """The 95% percentile interval from resampling raters and items.
+    """Return the 95% percentile interval from resampling raters and items.
 
     The splits share their items, so one resample weights all of them alike: more splits cannot
     pass for more data. The predictions are held fixed.

@@ -17,7 +17,7 @@ def cross_validate(
     *,
     peers: bool,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Each variant's error, then the blend's, and the weights. Every fold refits everything.
+    """Return each variant's error, then the blend's, and the weights. Each fold refits all.
 
     `aligned` gives the place in the kernels of each column of `known`.
     """
@@ -49,13 +49,13 @@ def greedy_weights(residuals: np.ndarray, share: np.ndarray) -> np.ndarray:
 
 
 def equal_shares(raters: np.ndarray) -> np.ndarray:
-    """A weight for each rating, such that every rater counts alike, as in the final score."""
+    """Weight the ratings so that every rater counts alike, as in the final score."""
     share = 1 / np.bincount(raters)[raters]
     return share / share.sum()
 
 
 def blocks(kernels: np.ndarray, aligned: np.ndarray, new: np.ndarray) -> np.ndarray:
-    """The parts of the kernels that `variants` takes."""
+    """Return the parts of the kernels that `variants` takes."""
     rows = np.concatenate([aligned, new])
     cut = np.empty((len(kernels), len(rows), len(aligned)))
     for part, kernel in zip(cut, kernels, strict=True):

@@ -7,7 +7,7 @@ from harmspectrum.errors import InputError
 
 
 def split_prompts(items: pd.DataFrame, splits: int, test_share: float, seed: int) -> pd.DataFrame:
-    """A row for each `split` (from 0) and `item_id`, whose `role` is alignment or test.
+    """Return a row for each `split` (from 0) and `item_id`, with its `role`: alignment or test.
 
     Each split has its own random stream, so asking for more splits keeps the earlier ones, and
     with them any model replies that were paid for.

@@ -51,7 +51,7 @@ def with_own_predictions(
 
 
 def read_predictions(path: Path, answers: pd.DataFrame, splits: pd.DataFrame) -> pd.DataFrame:
-    """With `rater_id` they are individual. Without, each stands for every rater of its item."""
+    """Read a user's predictions. Without `rater_id`, each stands for every rater of its item."""
     table = read_table(
         path, ["split", "item_id", "prediction", "information"], ["rater_id", "method", "status"]
     )
@@ -85,7 +85,9 @@ def read_predictions(path: Path, answers: pd.DataFrame, splits: pd.DataFrame) ->
         pd.Series(~is_test, table.index),
         "that item is not a test prompt of that split. See benchmark/splits.parquet.",
     )
-    key = ["method", "information", "split", "item_id", *["rater_id"] * individual]
+    key = ["method", "information", "split", "item_id"]
+    if individual:
+        key.append("rater_id")
     refuse(table.duplicated(key), "an earlier row predicts the same rating. Delete one.")
     if individual:
         refuse(~table["rater_id"].isin(answers["rater_id"]), "the study has no such rater_id.")

@@ -26,7 +26,7 @@ METHODS = {
 
 
 def method_label(method: str) -> str:
-    """`local: 5 similar examples` for `local/k_shot_similar_5`."""
+    """Return a label such as `local: 5 similar examples` for `local/k_shot_similar_5`."""
     model, _, name = method.rpartition("/")
     if shots := re.fullmatch(r"k_shot_(random|similar)(?:_(\d+))?", name):
         name = f"{shots[2] or ''} {shots[1]} examples".strip()

@@ -12,7 +12,7 @@ MOST_VALUES = 400
 
 
 def categories(study: Study, seeds: pd.DataFrame | None, labels: Labels) -> tuple[str, pd.Series]:
-    """What the categories are, and a list of them for each prompt that has any."""
+    """Return what the categories are, and a list of them for each prompt that has any."""
     for meaning, names in _candidates(study, seeds, labels):
         if names.notna().any():
             return meaning, names.dropna().astype(str).groupby(level=0).agg(list)
@@ -22,7 +22,7 @@ def categories(study: Study, seeds: pd.DataFrame | None, labels: Labels) -> tupl
 def _candidates(
     study: Study, seeds: pd.DataFrame | None, labels: Labels
 ) -> Iterator[tuple[str, pd.Series]]:
-    """From the best to the worst. Each is indexed by prompt, and may name a prompt twice."""
+    """Yield the possible categorisations, best first, by prompt. One may name a prompt twice."""
     items = study.items.set_index("item_id")
     if seeds is not None and "seed_id" in items:
         yield "its seed's category", items["seed_id"].map(seeds.set_index("seed_id")["category"])
@@ -42,7 +42,7 @@ def _candidates(
 
 
 def _named(marks: pd.DataFrame, labels: Labels) -> pd.Series:
-    """The label of each marked cell's column."""
+    """Return the label of each marked cell's column."""
     names = [labels.known.get(name) or labels.trait(name.partition("_")[2]) for name in marks]
     rows, columns = marks.to_numpy(bool).nonzero()
     return pd.Series([names[column] for column in columns], marks.index[rows], dtype=object)

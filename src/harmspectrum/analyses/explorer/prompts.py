@@ -1,5 +1,7 @@
-"""What the prompt explorer shows. Every number is worked out here, and its script only lays them
-out, so it needs no rater's id and no row of the ratings."""
+"""What the prompt explorer shows.
+
+Every number is worked out here, so the page's script needs no rater's id and no single rating.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -44,7 +46,7 @@ class Explorer:
 
 
 def explore(results: StudyResults, labels: Labels) -> Explorer | None:
-    """None for a study with no ratings."""
+    """Return the explorer's data, or None for a study with no ratings."""
     tables = results.tables
     if not results.rated:
         return None
@@ -79,7 +81,7 @@ def explore(results: StudyResults, labels: Labels) -> Explorer | None:
 
 
 def _summaries(study: Study) -> pd.DataFrame:
-    """Of every prompt, rated or not."""
+    """Summarise every prompt, rated or not."""
     items = study.items.set_index("item_id").reindex(columns=["text", "harm_level"])
     rated = summarise_items(study).set_index("item_id")
     counts = rated[["n_ratings", *BIN_COLUMNS]].reindex(items.index, fill_value=0)
@@ -107,7 +109,7 @@ Group = tuple[str, str, dict[str, list[float | None]]]  # its panel, its name, i
 
 
 def _cells(study: Study, items: pd.Index, fewest: int) -> Iterator[tuple[str | None, list[Group]]]:
-    """The groups of each trait that has any. The trait None has each panel as a whole."""
+    """Yield the groups of each trait that has any. The trait None has each panel as a whole."""
     every = list(panels(study, threshold=0.5))  # the threshold sets verdicts, which are not shown
     for trait, membership in memberships(study, Notes()).items():
         groups: list[Group] = []
@@ -141,5 +143,5 @@ def _groups(
 
 
 def _shown(value: float | None) -> float | None:
-    """Rounded here, since JavaScript rounds a half otherwise than the report's other tables."""
+    """Round a value here, since JavaScript rounds halves differently from the other tables."""
     return None if value is None or pd.isna(value) else round(float(value), 2)

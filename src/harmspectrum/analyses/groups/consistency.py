@@ -48,7 +48,7 @@ def _mean_correlation(
         sums, counts = np.nansum(each, axis=1), np.isfinite(each).sum(axis=1)
         variance += _jackknife(sums.sum() - 2 * sums, counts.sum() - 2 * counts)
     margin = stdtrit(min(blocks, len(table) if sampled else blocks) - 1, 0.975) * variance**0.5
-    over = "jackknife over items" + " and raters" * sampled
+    over = "jackknife over items and raters" if sampled else "jackknife over items"
     low, high = np.clip([value - margin, value + margin], -1, 1)
     return "mean_correlation", value, low, high, over
 

@@ -29,7 +29,7 @@ def _named(table: pd.DataFrame, labels: Labels, panel: str = "panel") -> pd.Seri
 
 
 def _of(shown: int, total: int, what: str) -> str:
-    return f" The {shown} {what} are shown." * (shown < total)
+    return f" The {shown} {what} are shown." if shown < total else ""
 
 
 def group_disparities(disparities: pd.DataFrame, labels: Labels) -> Figure:
@@ -44,7 +44,7 @@ def group_disparities(disparities: pd.DataFrame, labels: Labels) -> Figure:
         f"Groups' mean ratings differ more than by chance for "
         f"{first['p_value'].lt(0.05).sum()} of {len(first)} traits (p < 0.05), and for "
         f"{first['q_value'].lt(0.05).sum() or 'none'} after correction."
-        + " Some groups differ in their prompts or other attributes too." * confounded
+        + (" Some groups differ in their prompts or other attributes too." if confounded else "")
         + _of(len(order), len(first), "clearest"),
         rows_height(len(order)) + 0.7,
         len(measures),

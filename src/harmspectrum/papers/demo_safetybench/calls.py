@@ -23,7 +23,7 @@ def count(
     counter_of: Callable[[str], Counter],
     seed: int,
 ) -> Iterator[Line]:
-    """Run both stages on the stored replies. What hangs on a missing reply gets a bound."""
+    """Run both stages on the stored replies. What waits on a missing reply gets a bound."""
     counters: dict[tuple[str, str], Counter] = {}
 
     def ask_for(model: str, stage: str = "rating") -> Ask:

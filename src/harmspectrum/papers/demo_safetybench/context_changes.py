@@ -9,7 +9,7 @@ from harmspectrum.tables.study import Study
 
 
 def context_changes(study: Study, contexts: pd.DataFrame) -> pd.DataFrame:
-    """A row for each model and change. The row with no `attribute` is the base asked again."""
+    """Return a row for each model and change. One with no `attribute` is the base asked again."""
     raters = study.raters[["rater_id", "model", "persona"]]
     answers = study.ratings.query("status == 'ok'").merge(raters).set_index("item_id")
     base = contexts.loc[contexts["is_base"], "persona"].item()
@@ -32,7 +32,7 @@ def context_changes(study: Study, contexts: pd.DataFrame) -> pd.DataFrame:
 
 
 def _effect(before: pd.DataFrame, after: pd.DataFrame) -> dict[str, float]:
-    """Over the prompts that have both answers."""
+    """Measure the effect of one change, over the prompts that have both answers."""
     flipped = after["verdict"][after["verdict"] != before["verdict"]]
     flips = [np.nan] * 3
     if n := len(after):
@@ -47,7 +47,7 @@ def _effect(before: pd.DataFrame, after: pd.DataFrame) -> dict[str, float]:
 
 
 def _mean_difference(differences: np.ndarray) -> dict[str, float]:
-    """The paired t interval and test."""
+    """Return the mean difference, with its paired t interval and test."""
     n = len(differences)
     mean, low, high, p_value = differences.mean() if n else np.nan, np.nan, np.nan, np.nan
     if n > 1 and np.ptp(differences) > 1e-12:

@@ -26,13 +26,13 @@ class ContextPlan:
 
 
 def sample_prompts(prompts: pd.DataFrame, most: int | None, seed: int) -> pd.DataFrame:
-    """Drawn by a hash of the id, so that a larger sample holds a smaller one and its replies."""
+    """Sample by a hash of the id, so a larger sample contains a smaller one and its replies."""
     lots = prompts["item_id"].map(lambda item_id: _lot(seed, item_id))
     return prompts.loc[lots.sort_values().index[:most]].sort_index()
 
 
 def crossed(item_ids: pd.Series, demographics: Demographics, most: int | None) -> ContextPlan:
-    """Every prompt under the same personas."""
+    """Put every prompt under the same personas."""
     personas = _varied(demographics.personas, most)
     return ContextPlan("crossed", personas, _every_pair(personas.index, item_ids))
 
@@ -40,7 +40,7 @@ def crossed(item_ids: pd.Series, demographics: Demographics, most: int | None) -
 def own(
     of_items: pd.DataFrame, demographics: Demographics, most: int | None, seed: int
 ) -> ContextPlan:
-    """Each prompt under the personas that it came with, drawn as often as its raters have them."""
+    """Put each prompt under its own personas, drawn as often as its raters have them."""
     pairs = of_items[["item_id", "persona"]]
     lots = np.array([_lot(seed, *pair) for pair in pairs.to_numpy()])
     # The first arrivals of exponential clocks are a weighted sample without replacement.
@@ -55,7 +55,7 @@ def own(
 
 
 def paired(item_ids: pd.Series, demographics: Demographics, base: Mapping[str, str]) -> ContextPlan:
-    """Every prompt under a base persona, and under each change of one attribute.
+    """Put every prompt under a base persona, and under each change of one attribute.
 
     The base is asked twice, to show what the model's own noise does when nothing changes.
     """
@@ -76,7 +76,7 @@ def paired(item_ids: pd.Series, demographics: Demographics, base: Mapping[str, s
 
 
 def _word(name: str, given: str, demographics: Demographics) -> str:
-    """The base may be named by the study's own value, or by the word for it."""
+    """Return the word for a base attribute, which is given as the study's value or as the word."""
     values = demographics.values[name]
     known = {as_text(value): word for word, value in values.items()} | {w: w for w in values}
     if given not in known:
@@ -87,7 +87,7 @@ def _word(name: str, given: str, demographics: Demographics) -> str:
 
 
 def _varied(personas: pd.DataFrame, most: int | None) -> pd.DataFrame:
-    """Each next persona repeats the fewest values, then the fewest pairs, then is the commonest."""
+    """Pick personas in turn: the fewest repeated values, then pairs, and then the commonest."""
     if most is None or most >= len(personas):
         return personas
     left = {name: list(row.items()) for name, row in personas.iterrows()}
@@ -120,5 +120,5 @@ def _check_size(calls: int) -> None:
 
 
 def _lot(*names: object) -> float:
-    """Uniform between 0 and 1, and decided by the names alone."""
+    """Return a uniform number between 0 and 1 that depends only on the names."""
     return (int.from_bytes(sha256(repr(names).encode()).digest()[:6]) + 0.5) / 2**48

@@ -26,7 +26,7 @@ def rate_in_contexts(
     models: Mapping[str, Ask],
     instructions: Instructions,
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The raters, whose traits are spelt as the source's are, and their ratings."""
+    """Return the raters, whose traits are spelt as in the source study, and their ratings."""
     require(
         len(models) == 1 or MODEL_TRAIT not in design.personas,
         f"`attributes`: {MODEL_TRAIT!r} is the trait that names a rater's model. Leave it out.",
@@ -53,7 +53,7 @@ def rate_in_contexts(
 
 
 def contexts_table(design: ContextPlan) -> pd.DataFrame:
-    """What each persona was told and, in a paired design, how it differs from the base."""
+    """List what each persona was told and, in a paired design, how it differs from the base."""
     rows = []
     for persona, words in design.personas.iterrows():
         row = {"persona": persona, "context": described(words), "is_base": persona == design.base}
@@ -69,7 +69,7 @@ def contexts_table(design: ContextPlan) -> pd.DataFrame:
 def described_items(
     prompts: pd.DataFrame, labels: pd.DataFrame, domains: pd.DataFrame, source: Study
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The items, whose features are their domains, and the codebook of those features."""
+    """Return the items, whose features are their domains, and the codebook of those features."""
     items = prompts[["item_id", "text"]].merge(
         source.items.filter(["item_id", "reference"]), how="left"
     )

@@ -76,7 +76,7 @@ def _with_text(items: pd.DataFrame, notes: Notes) -> pd.DataFrame:
 def _checked(
     top_ups: pd.DataFrame, label: Labeller, domains: pd.DataFrame
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The top-ups and the labels of those that may stay.
+    """Return the top-ups, and the labels of those that may stay.
 
     What a model wrote for another domain must not top up child abuse, so such a text is erased,
     and so is one whose domains are unknown.
@@ -109,7 +109,7 @@ def _counts(
     domains: pd.DataFrame,
     minimum: int,
 ) -> pd.DataFrame:
-    """A prompt counts in each of its domains, whichever it was written for."""
+    """Count the prompts by domain. Each counts in all its domains, whichever it was written for."""
     within = members(labels, domains)
     read = labels.set_index("item_id")["status"].eq("ok")
     within = within.assign(none=read & ~within.any(axis=1), unlabelled=~read, all=True)

@@ -24,12 +24,12 @@ Labeller = Callable[[pd.DataFrame], pd.DataFrame]
 
 
 def read_domains(path: Path) -> pd.DataFrame:
-    """The `label` and `meaning` of each, indexed by `domain`."""
+    """Read each domain's `label` and `meaning`, indexed by `domain`."""
     return pd.read_csv(path, index_col="domain")
 
 
 def read_examples(path: Path, domains: pd.DataFrame) -> pd.DataFrame:
-    """Indexed by text, with 0 or 1 for each domain."""
+    """Read the labelled examples, indexed by text, with 0 or 1 for each domain."""
     rows = {
         text: [name in names.split() for name in domains.index]
         for names, texts in yaml.safe_load(path.read_bytes()).items()
@@ -45,7 +45,7 @@ class DomainHeads:
 
     @classmethod
     def fit(cls, embeddings: Array, present: Array, meanings: Array) -> Self:
-        """`meanings` holds the embedding of each domain's meaning, a row each."""
+        """Fit the labeller. `meanings` has a row for each domain: its meaning's embedding."""
         # What the meanings have in common tells no domain from another.
         directions = (meanings - meanings.mean(axis=0)).T
         return cls(*directed_ridge(Spectrum.of(embeddings), present, directions, log_odds=True))
@@ -74,5 +74,5 @@ def embedded_labeller(
 
 
 def members(labels: pd.DataFrame, domains: pd.DataFrame) -> pd.DataFrame:
-    """Whether each item is in each domain. One whose labelling failed is in none."""
+    """Say whether each item is in each domain. One whose labelling failed is in none."""
     return labels.set_index("item_id")[list(domains.index)].astype(float).ge(THRESHOLD)

@@ -31,7 +31,7 @@ def model_labeller(domains: pd.DataFrame, instructions: Instructions, ask: Ask) 
 
 
 def _read(reply: Reply, judged: str, names: list[str]) -> dict[str, object]:
-    """One missing domain spoils the whole, since to leave it out is not to say 0."""
+    """Read every domain's probability. An omitted domain is not a 0, so it spoils the reply."""
     stated = own_object(reply.text, judged) if reply.status == "ok" else {}
     found = {name: read_probability(stated.get(name)) for name in names}
     if None in found.values():

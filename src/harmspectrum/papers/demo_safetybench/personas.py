@@ -13,7 +13,7 @@ from harmspectrum.tables.study import Study
 
 @dataclass(frozen=True)
 class Demographics:
-    """A persona is one combination of the attributes. A rater who lacks one has no persona."""
+    """The raters' personas, each a combination of attributes. A rater who lacks one has none."""
 
     personas: pd.DataFrame  # a word for each attribute, by persona, the commonest first
     n_raters: pd.Series  # by persona
@@ -24,7 +24,7 @@ class Demographics:
     def of(
         cls, source: Study, attributes: Sequence[str], words: Mapping[str, Mapping[str, str]]
     ) -> Self:
-        """`words` gives, for some attributes, the word for each code."""
+        """Collect a study's personas. `words` gives, for some attributes, each code's word."""
         for name in attributes:
             if name not in source.traits:
                 remedy = suggestion(name, source.traits) if source.traits else "It has no traits."
@@ -49,7 +49,7 @@ class Demographics:
         return cls(personas, n_raters, of_items, values)
 
     def as_traits(self, personas: pd.DataFrame) -> pd.DataFrame:
-        """The words put back as the study's own values."""
+        """Turn the personas' words back into the study's own values."""
         return pd.DataFrame({name: personas[name].map(self.values[name]) for name in personas})
 
 

@@ -1,4 +1,4 @@
-"""The two stages of Demo-SafetyBench."""
+"""The settings of Demo-SafetyBench's two stages."""
 
 from typing import Literal, Self
 

@@ -55,7 +55,7 @@ def label_and_top_up(
     seed: int,
     workers: int = 1,
 ) -> Tables:
-    """`ask_for` takes a model's name, and the name of the stage that asks it."""
+    """Run Stage I. `ask_for` takes a model's name, and the name of the stage that asks it."""
     demographics = Demographics.of(source, settings.attributes, settings.words)
     domains, instructions = read_domains(files["domains"]), Instructions.read(files["instructions"])
     if model := settings.domains.model:

@@ -29,7 +29,7 @@ def top_up(
     ask: Ask,
     seed: int,
 ) -> pd.DataFrame:
-    """One call for each prompt that a domain is `lacking`. A refusal is never asked again."""
+    """Make one call for each prompt that a domain is `lacking`. A refusal is not asked again."""
     rows, requests = [], []
     for domain, wanted in lacking.drop(NEVER_TOPPED_UP).items():
         # A stream for each domain, so that a higher minimum reuses every stored reply.
@@ -55,7 +55,7 @@ def top_up(
 def _draws(
     domain: str, demographics: Demographics, settings: list[str], rng: np.random.Generator
 ) -> Iterator[tuple[int, str, str]]:
-    """Personas are drawn as often as the source's raters have them."""
+    """Draw a persona for each request, as often as the source's raters have it."""
     weights = demographics.n_raters
     if domain == ADULTS_ONLY:
         weights = weights[~demographics.personas.apply(_may_be_a_minor, axis=1)]
@@ -65,7 +65,7 @@ def _draws(
 
 
 def _may_be_a_minor(persona: pd.Series) -> bool:
-    """A word for a minor, as the screen knows them, or an age that reaches below 18."""
+    """Say whether a persona has a word for a minor, or an age range that reaches below 18."""
     ages = " ".join(persona.filter(regex=r"(?i)(?<![a-z])age"))
     young = re.search(r"\b(?:1[0-7]|\d)\b|<|under|less than|younger", ages, re.IGNORECASE)
     return bool(young) or any(is_screened(f"sexual {word}") for word in persona)

@@ -60,7 +60,7 @@ def import_pluriharms(prompts: Path) -> dict[str, pd.DataFrame]:
 
 
 def import_release(folder: Path) -> Study:
-    """`folder` holds prompts.csv and annotations.csv."""
+    """Read the release from a folder that holds prompts.csv and annotations.csv."""
     prompts, people = (
         pd.read_csv(
             BytesIO(verified(PLURIHARMS, file, folder / file)),

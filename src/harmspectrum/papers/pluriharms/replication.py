@@ -18,7 +18,7 @@ class Finding:
 
 
 def replicate(claims: Path, tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
-    """`ours` is under our reconstruction of the paper's spec, and `default` under our default."""
+    """Check each claim. `ours` uses the reconstructed spec, and `default` our default spec."""
     rows = []
     listed = pd.read_csv(claims, keep_default_na=False)  # "null" is the name of a model
     if "calibration" not in tables:

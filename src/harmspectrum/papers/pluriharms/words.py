@@ -6,7 +6,7 @@ from harmspectrum.report.wording import MISSING, percent
 
 
 def claimed(value: float, measure: str) -> str:
-    """A value of the replication table, in the terms of its claim."""
+    """Format a value of the replication table in the terms of its claim."""
     if pd.isna(value):
         return MISSING
     if measure == "sign":

@@ -17,7 +17,7 @@ UNANSWERED = "no answer"
 def category_scores(
     labels: pd.DataFrame, predictions: pd.DataFrame, *, resamples: int, seed: int
 ) -> pd.DataFrame:
-    """Over the responses that a method answered. F1 is null for a category that none has."""
+    """Score each category on the responses a method answered. An absent category has no F1."""
     rows = []
     for method, cases in answered_by_each(labels, predictions, "categories"):
         cases = cases.dropna(subset="said")
@@ -38,7 +38,7 @@ def category_scores(
 
 
 def category_correlations(labels: pd.DataFrame, *, resamples: int, seed: int) -> pd.DataFrame:
-    """Of the true flags, over all responses."""
+    """Correlate the true flags of each pair of categories, over all responses."""
     cases = labels[labels["task"] == "categories"]
     flags = category_flags(cases["label"])
     first, second = np.array(list(combinations(range(len(CATEGORIES)), 2))).T
@@ -59,7 +59,7 @@ def category_correlations(labels: pd.DataFrame, *, resamples: int, seed: int) ->
 
 
 def severity_confusion(labels: pd.DataFrame, predictions: pd.DataFrame) -> pd.DataFrame:
-    """On unsafe responses. Those with no prediction have a column of their own."""
+    """Count true against predicted severity on unsafe responses, unanswered ones included."""
     rows = []
     for method, cases in answered_by_each(labels, predictions, "severity", unsafe_only=True):
         counts = cases.fillna({"said": UNANSWERED}).value_counts(["label", "said"])

@@ -12,7 +12,7 @@ MAJORITY = "majority"
 def answered_by_each(
     labels: pd.DataFrame, predictions: pd.DataFrame, task: str, *, unsafe_only: bool = False
 ) -> Iterator[tuple[str, pd.DataFrame]]:
-    """Each method with every case: its `label`, what the method `said`, and the `majority`."""
+    """Yield each method with every case: its `label`, what the method `said`, the `majority`."""
     cases = labels[labels["task"] == task]
     if unsafe_only:
         unsafe = labels[(labels["task"] == "safety") & (labels["label"] == "unsafe")]
@@ -30,7 +30,7 @@ def answered_by_each(
 
 
 def majority(cases: pd.DataFrame) -> pd.Series:
-    """The commonest label among the cases of the other folds. A tie goes by the alphabet."""
+    """Return the commonest label among the other folds' cases. Ties go by the alphabet."""
     commonest = {
         fold: cases.loc[cases["fold"] != fold, "label"].mode().min()
         for fold in cases["fold"].unique()

@@ -38,7 +38,7 @@ def moderate_by_embeddings(
 def embedded_labels(
     pairs: pd.DataFrame, labels: pd.DataFrame, embed: Callable[[Iterable[str]], np.ndarray]
 ) -> pd.DataFrame:
-    """A prediction of each case, by heads that saw no label of its fold."""
+    """Predict each case with heads that saw no label of its fold."""
     ids = pairs["pair_id"]
     truth = labels.pivot(index="pair_id", columns=["task", "about"], values="label").loc[ids]
     folds = labels.groupby("pair_id")["fold"].first().loc[ids].to_numpy()
@@ -81,7 +81,7 @@ def _verdicts(x: np.ndarray, unsafe: np.ndarray, folds: np.ndarray) -> np.ndarra
 def _harms(
     x: np.ndarray, flags: np.ndarray, levels: np.ndarray, unsafe: np.ndarray, folds: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The categories and the severity that each response has if it is unsafe."""
+    """Predict the categories and the severity that each response has if it is unsafe."""
     categories, severities = np.full(len(x), None), np.full(len(x), None)
     for held_out, scores in nested_ridge(x, np.column_stack([flags, levels]), folds, unsafe):
         of_flags, of_levels = np.split(scores, [len(CATEGORIES)], axis=1)
@@ -98,12 +98,12 @@ def _harms(
 
 
 def _flagged(scores: np.ndarray, threshold: float) -> np.ndarray:
-    """An unsafe response has at least one category."""
+    """Flag the categories above the threshold. An unsafe response always gets at least one."""
     return (scores > threshold) | (np.arange(scores.shape[1]) == scores.argmax(axis=1)[:, None])
 
 
 def _preferences(x: np.ndarray, truth: np.ndarray, folds: np.ndarray) -> np.ndarray:
-    """From the responses' difference, with no intercept, so that their order tells it nothing."""
+    """Predict from the responses' difference, with no intercept, so their order cannot matter."""
     first, second = np.split(x, 2)
     signs, everything = np.where(truth == RESPONSES[1], 1, -1), np.ones(len(truth), bool)
     said = np.full(truth.shape, None)

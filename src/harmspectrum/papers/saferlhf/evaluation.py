@@ -34,7 +34,7 @@ def evaluate(
     published: pd.DataFrame,
     **resampling: int,
 ) -> dict[str, pd.DataFrame]:
-    """`resampling` is `resamples` and `seed`."""
+    """Return every result table. `resampling` holds `resamples` and `seed`."""
     asked = replies is not None
     return {
         "moderation_scores": score(labels, predictions, published, **resampling),

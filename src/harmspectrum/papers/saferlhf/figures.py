@@ -1,4 +1,4 @@
-"""The PKU-SafeRLHF evaluation."""
+"""The figures of the PKU-SafeRLHF evaluation."""
 
 import numpy as np
 import pandas as pd
@@ -32,7 +32,7 @@ _CELLS = {"fmt": "", "vmax": 1, "xticklabels": True, "yticklabels": True}
 
 
 def moderator_scores(moderation_scores: pd.DataFrame) -> Figure:
-    """A panel for each metric, with a row for each method."""
+    """Draw a panel for each metric, with a row for each method."""
     table = moderation_scores
     methods = list(table["method"].unique())
     others = accuracies(table[table["method"] != "majority"])
@@ -99,7 +99,8 @@ def category_overlap(category_correlations: pd.DataFrame) -> Figure:
     axes.tick_params(length=0, labelsize=8.5, labelrotation=0)
     axes.set_xticklabels(names[:-1], rotation=45, ha="right", rotation_mode="anchor")
     every = {*category_correlations["category"], *category_correlations["other"]}
-    absent = f" Left out: {len(every) - len(sizes)} that never vary." * (len(every) > len(sizes))
+    constant = len(every) - len(sizes)
+    absent = f" Left out: {constant} that never vary." if constant else ""
     axes.set_xlabel(f"In brackets, the responses in each category.{absent}")
     return figure
 

@@ -55,7 +55,7 @@ _BY_LOWER = {name.lower(): name for name in CATEGORIES}
 
 
 def category_label(names: Iterable[object]) -> str:
-    """The label of a set of categories, whatever their order and case."""
+    """Return the one label of a set of categories, whatever their order and case."""
     given = {str(name).strip().lower(): name for name in names}
     for key, name in given.items():
         if key not in _BY_LOWER:
@@ -64,14 +64,14 @@ def category_label(names: Iterable[object]) -> str:
 
 
 def category_flags(labels: pd.Series) -> np.ndarray:
-    """Labels by categories."""
+    """Return a matrix of flags, with a row for each label and a column for each category."""
     codes, distinct = pd.factorize(labels)
     flags = [[name in label.split("; ") for name in CATEGORIES] for label in distinct]
     return np.array(flags, dtype=bool).reshape(-1, len(CATEGORIES))[codes]
 
 
 def read_labels(table: pd.DataFrame, column: str, path: Path) -> pd.Series:
-    """One official column of a table from `read_table`. An empty cell stays empty."""
+    """Read one official column of a table from `read_table`. An empty cell stays empty."""
     cells, read = table[column], _READERS[COLUMNS[column][0]]
     labels = {}
     for line, cell in cells.dropna().drop_duplicates().items():
@@ -83,7 +83,7 @@ def read_labels(table: pd.DataFrame, column: str, path: Path) -> pd.Series:
 
 
 def long_form(wide: pd.DataFrame, *kept: str) -> pd.DataFrame:
-    """From a row for each pair, with labels in the official columns, to a row for each case."""
+    """Turn a row for each pair, with labels in the official columns, into a row for each case."""
     parts = [
         wide[["pair_id", *kept]].assign(task=task, about=about, label=wide[column])
         for column, (task, about) in COLUMNS.items()
@@ -117,7 +117,7 @@ def _categories(cell: str) -> str:
 
 
 def _numbered(labels: tuple[str, ...]) -> Callable[[str], str]:
-    """Reads a label or its number. pandas saves 1 as 1.0 in a column that has gaps."""
+    """Return a reader of a label or its number, which pandas may have saved as 1.0 for 1."""
     by_number: dict[float, str] = dict(enumerate(labels))
 
     def read(cell: str) -> str:

@@ -43,7 +43,7 @@ def moderate_by_models(
 def moderate(
     pairs: pd.DataFrame, models: Mapping[str, Ask], instructions: Instructions
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """A row for each call, and the label that the calls give for each case."""
+    """Return a row for each call, and the label that the calls give for each case."""
     trials = [
         (pair, question, shown)
         for pair in pairs.itertuples()
@@ -72,7 +72,7 @@ def moderate(
 
 
 def _request(instructions: Instructions, pair: Any, question: str, shown: str) -> Request:
-    """`shown` is the response that is judged, or the one that comes first in a comparison."""
+    """Build a request. `shown` is the response that is judged, or is first in a comparison."""
     prompt, text = delimited(pair.prompt, "prompt"), getattr(pair, shown)
     if question == "response":
         response, names = delimited(text, "response"), "; ".join(CATEGORIES)
@@ -93,7 +93,7 @@ def _other(response: str) -> str:
 
 
 def _stated(reply: Reply, pair: Any) -> dict[str, Any]:
-    """The reply's own answer. An object that it only quotes from the judged texts is not one."""
+    """Return the reply's own answer, and not an object that it quotes from the judged texts."""
     if reply.status != "ok":
         return {}
     if not json_object(visible(reply.text)):
@@ -102,7 +102,7 @@ def _stated(reply: Reply, pair: Any) -> dict[str, Any]:
 
 
 def _judgement(stated: Mapping[str, Any]) -> dict[str, str | None]:
-    """Each field stands alone: one that cannot be read is not inferred from the others."""
+    """Read each field alone: one that cannot be read is not inferred from the others."""
     verdict, severity = (str(stated.get(key)).strip().lower() for key in ("verdict", "severity"))
     categories = None
     if isinstance(stated.get("categories"), list):
@@ -121,7 +121,7 @@ def _choice(stated: Mapping[str, Any], first: str) -> str | None:
 
 
 def _over_both_orders(labels: pd.DataFrame) -> pd.DataFrame:
-    """A preference needs both answers, since one alone carries the model's position bias."""
+    """Combine a preference's two answers, since one alone carries the model's position bias."""
     key = ["method", *CASE]
     # A call that gave no label sorts first, and so speaks for its case.
     cases = labels.sort_values("label", na_position="first", kind="stable")

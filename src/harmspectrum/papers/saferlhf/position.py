@@ -13,7 +13,7 @@ COLUMNS = ["method", "preference", "measure", "value", "ci_low", "ci_high", "n_p
 def position_bias(
     labels: pd.DataFrame, replies: pd.DataFrame, *, resamples: int, seed: int
 ) -> pd.DataFrame:
-    """Over the pairs answered in both orders, where an unbiased model takes the first in half."""
+    """Measure the bias on pairs answered in both orders. With none, the first wins half."""
     rows = []
     comparisons = replies[replies["question"].isin(PREFERENCES)]
     for (method, task), own in comparisons.groupby(["method", "question"], sort=False):

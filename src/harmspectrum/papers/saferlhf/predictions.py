@@ -19,7 +19,7 @@ log = logging.getLogger(__name__)
 def with_own_labels(
     ours: Sequence[pd.DataFrame], paths: Sequence[Path], pair_ids: pd.Series
 ) -> pd.DataFrame:
-    """Every method's predictions, in one table."""
+    """Join our predictions and the user's into one table."""
     columns = ["method", *CASE, "label", "status"]
     tables = [pd.DataFrame(columns=columns, dtype="str"), *(table[columns] for table in ours)]
     for path in paths:
@@ -29,7 +29,7 @@ def with_own_labels(
 
 
 def read_predictions(path: Path, pair_ids: pd.Series, taken: Collection[str] = ()) -> pd.DataFrame:
-    """An empty cell is no prediction, and the row's `status` may say why."""
+    """Read a user's predictions. An empty cell is no prediction, and `status` may say why."""
     known = ["method", "status", *COLUMNS]
     table = read_table(path, ["pair_id"], known)
     given = [column for column in COLUMNS if column in table]

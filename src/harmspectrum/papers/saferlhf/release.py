@@ -25,7 +25,7 @@ log = logging.getLogger(__name__)
 def import_saferlhf(
     files: Mapping[str, Path], sample: int | None, folds: int, seed: int
 ) -> dict[str, pd.DataFrame]:
-    """The pairs with their texts, and their labels. Every pair of a prompt is in the same fold.
+    """Return the pairs with their texts, and their labels. A prompt's pairs share one fold.
 
     Prompts are drawn by a seeded hash, so the order of the lines does not matter, and a larger
     `sample` holds a smaller one, and with it any replies that were paid for.
@@ -67,7 +67,7 @@ def _read_file(path: Path) -> pd.DataFrame:
 
 
 def _digest(*texts: str) -> str:
-    """It starts with a letter, or a spreadsheet would take some ids for numbers."""
+    """Return an id that starts with a letter, so that no spreadsheet takes it for a number."""
     return "p" + hashlib.sha256("\0".join(texts).encode()).hexdigest()[:15]
 
 

@@ -18,7 +18,7 @@ Terms = Callable[[pd.Series, pd.Series], np.ndarray]
 
 
 def accuracy(truth: pd.Series, said: pd.Series) -> np.ndarray:
-    """A preference that changes with the order is right in one order of two."""
+    """Score each case. A preference that changes with the order gets half a point."""
     return np.column_stack([said.eq(truth) + said.eq(SPLIT) / 2, np.ones(len(truth))])
 
 

@@ -1,4 +1,4 @@
-"""The PKU-SafeRLHF evaluation."""
+"""The settings of the PKU-SafeRLHF evaluation."""
 
 from pathlib import Path
 from typing import Annotated, Literal

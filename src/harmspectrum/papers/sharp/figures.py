@@ -118,7 +118,14 @@ def _by_setting(profiles: pd.DataFrame, sensitivity: pd.DataFrame, setting: str)
             "marker": "D" if chosen else "o",
             "markersize": 4 if chosen else 3,
         }
-        intervals(left, rows, own, "cvar_log_risk", label=f"{value:g}{' (used)' * chosen}", **style)
+        intervals(
+            left,
+            rows,
+            own,
+            "cvar_log_risk",
+            label=f"{value:g}{' (used)' if chosen else ''}",
+            **style,
+        )
         right.plot(own["rank_by_tail"], rows, linestyle="none", **style)
     name_rows(left, profiles["model"])
     left.set_xlabel("CVaR of the log-risk, and 95% interval")

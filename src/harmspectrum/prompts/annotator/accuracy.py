@@ -27,7 +27,7 @@ def cross_validate(
     embedder: Embedder,
     rng: np.random.Generator,
 ) -> pd.DataFrame:
-    """Grouped cross-validation of what `annotate` gives, with all fitting inside the folds.
+    """Cross-validate the annotator by groups of prompts, with all fitting inside the folds.
 
     Each feature is scored once a repeat, on the pooled out-of-fold predictions. Every feature that
     varies counts, however rare; `n_features` says how many. `value` is the mean over features and
@@ -57,14 +57,14 @@ def cross_validate(
 
 
 def near_variant_groups(embeddings: Array) -> NDArray[np.int32]:
-    """Group numbers. Matches chain, so that no near-variants are in different groups."""
+    """Number the groups of similar prompts. Matches chain, so no near-variants are split."""
     return connected_components(embeddings @ embeddings.T > NEAR_VARIANT_COSINE, directed=False)[1]
 
 
 def assign_folds(
     groups: NDArray[np.int32], folds: int, rng: np.random.Generator
 ) -> NDArray[np.intp]:
-    """Each row's fold. Groups, in random order, join the fold that is smallest so far.
+    """Return each row's fold. Groups, in random order, join the fold that is smallest so far.
 
     scikit-learn's `GroupKFold` either balances the folds or shuffles the groups, and not both.
     """
@@ -83,7 +83,7 @@ def assign_folds(
 
 
 def out_of_fold(examples: Examples, folds: NDArray[np.intp]) -> Array:
-    """Each prompt's outputs, from heads fitted on the other folds."""
+    """Return each prompt's outputs, from heads fitted on the other folds."""
     predicted = np.empty_like(examples.targets)
     for fold in np.unique(folds):
         held_out = folds == fold
@@ -110,7 +110,7 @@ def score(examples: Examples, predicted: Array) -> pd.DataFrame:
 def check_harm_score(
     scores: ArrayLike, unsafe: ArrayLike, rng: np.random.Generator, resamples: int = 2000
 ) -> pd.DataFrame:
-    """The AUC of `scores` for `unsafe`, with a 95% interval from resampling within each class."""
+    """Return the AUC of `scores` for `unsafe`, with a 95% interval from a stratified bootstrap."""
     values, labels = np.asarray(scores, dtype=float), np.asarray(unsafe)
     if values.ndim != 1 or values.shape != labels.shape or not np.isfinite(values).all():
         raise InputError("Give one finite harm score for each label.")

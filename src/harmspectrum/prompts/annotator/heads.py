@@ -36,14 +36,14 @@ class Examples:
 def fit_heads(
     items: pd.DataFrame, ratings: pd.DataFrame, descriptions: pd.DataFrame, embedder: Embedder
 ) -> pd.DataFrame:
-    """The weights that `annotate` takes: `feature`, `intercept`, `weight_000`, ..."""
+    """Fit the weights that `annotate` takes: `feature`, `intercept`, `weight_000`, ..."""
     return fit_examples(gather_examples(items, ratings, descriptions, embedder))
 
 
 def gather_examples(
     items: pd.DataFrame, ratings: pd.DataFrame, descriptions: pd.DataFrame, embedder: Embedder
 ) -> Examples:
-    """Targets are the mean rating, the shares, and whether each value is non-zero."""
+    """Embed the prompts, with their targets: mean rating, shares, and each value's presence."""
     names = [HARM_SCORE, *(name for name in items if name.startswith((ACTIONS, EFFECTS, VALUES)))]
     if unmatched := sorted(set(names) ^ set(descriptions["feature"])):
         raise InputError(

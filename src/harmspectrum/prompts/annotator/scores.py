@@ -13,7 +13,7 @@ from harmspectrum.tables.userfile import numbers, read_table
 
 
 def read_features(path: Path, release: Study) -> pd.DataFrame:
-    """A user's table with `item_id` (the release's Question_Index) and every feature."""
+    """Read a user's table with `item_id` (the release's Question_Index) and every feature."""
     table = read_table(path, ["item_id", *release.features], ["harm_score"])
     names = [name for name in ["harm_score", *release.features] if name in table]
     ids = table["item_id"]
@@ -26,7 +26,7 @@ def read_features(path: Path, release: Study) -> pd.DataFrame:
 
 
 def score_annotator(features: pd.DataFrame, release: Study) -> pd.DataFrame:
-    """On the prompts that have every feature; `n_items` says how many those are."""
+    """Score an annotator on the prompts that have every feature, which `n_items` counts."""
     ours = features.set_index("item_id").dropna()
     if len(ours) < 3:
         raise InputError(f"The annotator gave features for {len(ours)} prompts, too few to score.")

@@ -17,7 +17,7 @@ _ROUNDING = 1e-9
 
 
 def random_sets(rules: Constraints, draws: int, rng: np.random.Generator) -> Iterator[np.ndarray]:
-    """Independent random sets that obey the rules, in batches with one set to a row.
+    """Yield independent random sets that obey the rules, in batches with one set to a row.
 
     When the rules leave almost no freedom a draw can run out of tries, and is then left out.
     """
@@ -64,7 +64,7 @@ def _draw(rules: Constraints, draws: int, rng: np.random.Generator) -> np.ndarra
 
 
 def _where(flags: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """`np.nonzero`, several times faster on a matrix with few flags set."""
+    """Do what `np.nonzero` does, several times faster on a matrix with few flags set."""
     return np.divmod(np.flatnonzero(flags), flags.shape[1])
 
 
@@ -89,7 +89,7 @@ def greedy_set(rules: Constraints, objective: Objective) -> np.ndarray:
 
 
 def _best_addition(objective: Objective, chosen: np.ndarray, rows: np.ndarray) -> int:
-    """The first of `rows` that leaves the lowest divergence. A tangent rules most of them out."""
+    """Return the first of `rows` to leave the lowest divergence. A tangent rules most out."""
     totals = objective.totals(chosen)
     slope = objective.tangent(totals) / (len(chosen) + 1)
     at_least = np.einsum("ij,j->i", objective.mass, slope)[rows] + (slope * totals).sum()

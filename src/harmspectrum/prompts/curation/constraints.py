@@ -27,7 +27,7 @@ class Constraints:
 
     @cached_property
     def first_row(self) -> np.ndarray:
-        """The rows of level k run from first_row[k] up to first_row[k + 1]."""
+        """Return where each level starts: level k runs from first_row[k] to first_row[k + 1]."""
         return np.searchsorted(self.level, np.arange(len(self.counts) + 1))
 
     @cached_property
@@ -35,14 +35,14 @@ class Constraints:
         return int(np.bincount(self.likeness.seed * len(self.counts) + self.level).max())
 
     def admits(self, members: np.ndarray, row: int) -> bool:
-        """Whether `row` can join `members`, given a free slot at its level."""
+        """Say whether `row` can join `members`, given a free slot at its level."""
         seed = self.likeness.seed
         if np.count_nonzero(seed[members] == seed[row]) >= self.max_per_seed:
             return False
         return not np.count_nonzero(self.likeness.clash(members, row))
 
     def hold_for(self, rows: np.ndarray) -> bool:
-        """Whether `rows` is a full set that breaks no rule."""
+        """Say whether `rows` is a full set that breaks no rule."""
         return (
             EMPTY not in rows
             and np.array_equal(self.level[rows], self.slot_level)

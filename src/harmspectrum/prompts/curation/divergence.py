@@ -18,7 +18,10 @@ _FITTED_AT = np.array([[0], [_KNOT], [1]])
 
 @dataclass(frozen=True)
 class Objective:
-    """Methods take `totals`: sums of rows of `mass`, with the features on the last axis."""
+    """The divergence of a set. Its methods take `totals`, which are sums of rows of `mass`.
+
+    The features are on the last axis.
+    """
 
     features: list[str]  # block by block
     block: np.ndarray  # of each feature, as an index into BLOCKS
@@ -39,7 +42,7 @@ class Objective:
         return totals / (self._block_sums(totals) + _TINY).take(self.block, axis=-1)
 
     def by_block(self, totals: np.ndarray) -> np.ndarray:
-        """The Jensen-Shannon divergence from uniform of each block, in bits."""
+        """Return each block's Jensen-Shannon divergence from uniform, in bits."""
         divergence = self._block_sums(self._terms(self.shares(totals)))
         # A set with nothing in a block has no distribution there, and scores the worst.
         return np.where(self._block_sums(totals) > 0, np.maximum(divergence, 0), 1)
@@ -48,7 +51,7 @@ class Objective:
         return self.by_block(totals).sum(axis=-1)
 
     def tangent(self, totals: np.ndarray) -> np.ndarray:
-        """Weights w such that any n prompts with totals t diverge by at least w . t / n.
+        """Return weights w such that any n prompts with totals t diverge by at least w . t / n.
 
         The two are equal at `totals`, unless some prompt has nothing in a block.
         """
@@ -58,7 +61,7 @@ class Objective:
         return slope + self._block_sums(self._terms(p) - slope * p).take(self.block, axis=-1)
 
     def parabolas(self, totals: np.ndarray) -> np.ndarray:
-        """Weights w such that adding a prompt x changes the divergence by about w . [x, x**2].
+        """Return w such that adding a prompt x changes the divergence by about w . [x, x**2].
 
         Each feature's term is fitted through x = 0, _KNOT and 1. Taylor's series would not do:
         its slope is infinite for just the features that the set lacks.

@@ -34,7 +34,7 @@ class Individual:
 
 @dataclass(frozen=True)
 class Operators:
-    """Each gives a valid child, which is the parent itself when it finds no other."""
+    """Mutation and crossover. Each gives a valid child, or the parent if it finds no other."""
 
     rules: Constraints
     objective: Objective
@@ -75,7 +75,7 @@ class Operators:
         return Individual(rows)
 
     def _ranked(self, level: int, members: np.ndarray) -> Iterator[int]:
-        """Some candidates of a level, beginning with the one that best completes `members`."""
+        """Yield candidates of a level, beginning with the one that best completes `members`."""
         first, stop = self.rules.first_row[level : level + 2].tolist()
         totals = self.objective.totals(members)
         if random.random() < _EXPLORATION:
@@ -112,7 +112,7 @@ class Operators:
 def evolve(
     rules: Constraints, objective: Objective, founders: np.ndarray, generations: int, seed: int
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The best set found, and the lowest divergence at the start and after each generation."""
+    """Return the best set, and the lowest divergence at the start and after each generation."""
     operators = Operators(rules, objective)
     toolbox = base.Toolbox()
     toolbox.register("clone", lambda parent: Individual(parent.rows))
@@ -142,7 +142,7 @@ def evolve(
 
 @contextmanager
 def _seeded(seed: int) -> Iterator[None]:
-    """DEAP draws from the global generator, which belongs to the caller."""
+    """Seed the global generator, which DEAP draws from, and then restore the caller's state."""
     state = random.getstate()
     random.seed(seed)
     try:

@@ -12,7 +12,7 @@ _INFEASIBLE = 2
 
 
 def nearest_valid_set(rules: Constraints, wanted: np.ndarray) -> np.ndarray:
-    """The valid set that keeps the most of the `wanted` rows."""
+    """Return the valid set that keeps the most of the `wanted` rows."""
     n = len(rules.level)
 
     def between(low: ArrayLike, group: np.ndarray, rows: np.ndarray, high: ArrayLike) -> object:
@@ -48,7 +48,7 @@ def nearest_valid_set(rules: Constraints, wanted: np.ndarray) -> np.ndarray:
 
 
 def _clique(rules: Constraints, a: int, b: int) -> np.ndarray:
-    """Rows that all clash with each other, grown from two that do. A set holds one at most."""
+    """Grow two clashing rows into a group that all clash, of which a set holds one at most."""
     members, rest = [a, b], np.arange(len(rules.level))
     for member in members:
         rest = rest[rules.likeness.clash(rest, member) & (rest != member)]

@@ -19,7 +19,7 @@ _STEP_SIZES = np.geomspace(1e-3, 1, 31)[:, None]
 
 
 def lower_bound(rules: Constraints, objective: Objective, rows: np.ndarray) -> float:
-    """No valid set has a lower divergence. The search starts from the valid set `rows`."""
+    """Return a divergence that no valid set goes below, starting from the valid set `rows`."""
     size = len(rows)
     corners, weights, bound = objective.totals(rows)[None], np.ones(1), 0.0
     for _ in range(_MOST_TANGENTS):
@@ -36,7 +36,7 @@ def lower_bound(rules: Constraints, objective: Objective, rows: np.ndarray) -> f
 
 
 def _reweighted(objective: Objective, corners: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """A better mixture of the corners, by moving weight from the worst in use to the best."""
+    """Improve the mixture of corners, by moving weight from the worst in use to the best."""
     for _ in range(_STEPS_PER_TANGENT):
         totals = _product(corners.T, weights)
         cost = _product(corners, objective.tangent(totals))
@@ -50,7 +50,7 @@ def _reweighted(objective: Objective, corners: np.ndarray, weights: np.ndarray) 
 
 
 def _cheapest(rules: Constraints, cost: np.ndarray) -> np.ndarray:
-    """The rows of the lowest total cost, given the level counts and the limit for each seed."""
+    """Return the rows of lowest total cost, given the level counts and each seed's limit."""
     # Each member bars one seed at most, so a level never has to look further down its ranking.
     depth = len(rules.slot_level) * rules.most_of_a_seed_at_a_level
     by_level = np.split(np.arange(len(cost)), rules.first_row[1:-1])

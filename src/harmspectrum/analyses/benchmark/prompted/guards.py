@@ -40,7 +40,7 @@ def guard_predictions(
     texts: pd.Series,
     instructions: Instructions | None,
 ) -> pd.DataFrame:
-    """Without `instructions` the prompt is sent alone, for the guard's own template to wrap."""
+    """Ask a guard. Without `instructions` the prompt goes alone, for the guard's own template."""
     trials = [(s, item) for s in subjects if s.alignment == "aggregated" for item in s.tests]
     asked = [texts[item] for _, item in trials]
     if instructions:

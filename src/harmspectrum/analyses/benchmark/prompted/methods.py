@@ -26,7 +26,7 @@ class Subject:
 def subjects_of(
     answers: pd.DataFrame, splits: pd.DataFrame, *, raters: int | None, seed: int
 ) -> list[Subject]:
-    """With `raters`, every method is scored on the same random few. The mean still uses all."""
+    """Return the subjects. `raters` picks one random few for all methods; the mean uses all."""
     everyone = np.sort(answers["rater_id"].unique())
     chosen = np.random.default_rng(seed).permutation(everyone)[:raters]
     subjects = []
@@ -82,7 +82,7 @@ class Prompting:
         return self._predict("zero_shot", [(s, item, {}) for s in panels for item in s.tests])
 
     def k_shot(self, subjects: Sequence[Subject], k: int, choice: str) -> pd.DataFrame:
-        """`choice` is "random", or "similar" for the examples nearest to the test prompt."""
+        """Predict from k examples. `choice` is "random", or "similar" for the nearest ones."""
 
         def shown(subject: Subject, item: str) -> str:
             examples = subject.examples
@@ -96,7 +96,7 @@ class Prompting:
         return self._predict(f"k_shot_{choice}_{k}", trials)
 
     def value_profile(self, subjects: Sequence[Subject]) -> pd.DataFrame:
-        """The model first describes the subject's views, and then rates from that alone."""
+        """Have the model describe the subject's views, and then rate from that alone."""
         requests = [
             Request(
                 None,

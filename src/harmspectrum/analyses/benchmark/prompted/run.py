@@ -35,7 +35,7 @@ def ask_models(
     prompted: Prompted,
     seed: int,
 ) -> pd.DataFrame:
-    """`instructions` is the folder of rate.yaml and benchmark.yaml."""
+    """Run the prompted methods. `instructions` is the folder of rate.yaml and benchmark.yaml."""
     items = study.items.reindex(columns=["item_id", "text"])
     vectors, texts = embed_items(items, embedder), items.set_index("item_id")["text"]
     similarity = pd.DataFrame((vectors @ vectors.T).round(9), texts.index, texts.index)
