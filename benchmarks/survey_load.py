@@ -38,7 +38,7 @@ from harmspectrum.progress import silence
 from harmspectrum.ratings.collected import to_study
 from harmspectrum.ratings.questionnaire import Demographic, Questionnaire
 from harmspectrum.ratings.survey.server import serve
-from harmspectrum.ratings.survey.settings import Design, Screening
+from harmspectrum.ratings.survey.settings import Screening, SurveyDesign
 from harmspectrum.ratings.survey.snapshot import snapshot
 from harmspectrum.stats.threads import one_thread
 from harmspectrum.tables.study import Study
@@ -46,7 +46,7 @@ from harmspectrum.tables.study import Study
 ROOT = Path(__file__).parent.parent
 HOST, TARGET_SECONDS, PATIENCE_SECONDS = "127.0.0.1", 0.2, 90
 # A repeat would add ratings that the release lacks.
-DESIGN = Design(checks=2, repeats=0)
+DESIGN = SurveyDesign(checks=2, repeats=0)
 PAIR = ["rater_id", "item_id"]
 
 

@@ -7,7 +7,7 @@ import pandas as pd
 
 from harmspectrum.home import RESOURCES
 from harmspectrum.ratings.questionnaire import read_questionnaire
-from harmspectrum.ratings.survey.settings import Design
+from harmspectrum.ratings.survey.settings import SurveyDesign
 
 QUESTIONNAIRE = read_questionnaire(RESOURCES / "survey" / "questionnaire.yaml")
 CONSENT = (RESOURCES / "survey" / "consent.txt").read_text()
@@ -26,7 +26,7 @@ def settings(
     return {
         "consent": consent,
         "questionnaire": questionnaire,
-        "design": Design(**{"checks": 0, "repeats": 0, **design}).model_dump(),
+        "design": SurveyDesign(**{"checks": 0, "repeats": 0, **design}).model_dump(),
         "codes": codes or dict.fromkeys(CODES),
         "most_failed_checks": most_failed_checks,
     }

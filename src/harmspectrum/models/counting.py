@@ -7,7 +7,7 @@ from harmspectrum.models.chat import Chat, Reply, Request
 
 
 @dataclass
-class Counter:
+class CallCounter:
     """Counts the calls that are stored and needed. Its `ask` stands in for `Chat.ask`."""
 
     chat: Chat
@@ -28,7 +28,7 @@ class Counter:
 
 # One line of the count: the stage, the model, and either a count or, while earlier replies are
 # missing, an upper bound. It is None where not even a bound is known yet.
-Line = tuple[str, str, Counter | int | None]
+Line = tuple[str, str, CallCounter | int | None]
 
 
 def _unknown(key: int) -> Reply:

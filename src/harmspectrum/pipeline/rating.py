@@ -13,7 +13,7 @@ from harmspectrum.declarations.steps import STUDY
 from harmspectrum.errors import InputError
 from harmspectrum.home import RESOURCES
 from harmspectrum.models.chat import Chat
-from harmspectrum.models.counting import Counter
+from harmspectrum.models.counting import CallCounter
 from harmspectrum.models.instructions import Instructions
 from harmspectrum.models.settings import ChatModel
 from harmspectrum.pipeline.destination import Destination
@@ -63,7 +63,7 @@ def rate_file(
         model.name: Chat(model, store, retry_failed=retry_failed, allow=allow) for model in models
     }
     if dry_run:
-        counters = {name: Counter(chat) for name, chat in chats.items()}
+        counters = {name: CallCounter(chat) for name, chat in chats.items()}
         rate_by_models(
             items,
             {name: each.ask for name, each in counters.items()},

@@ -4,13 +4,13 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from harmspectrum.report.drawing import BLUE, boxes_by_level, canvas, nothing
+from harmspectrum.report.drawing import BLUE, blank_figure, boxes_by_level, canvas
 
 
 def variant_lengths(variants: pd.DataFrame) -> Figure:
     usable = variants.dropna(subset="text")
     if usable.empty:
-        return nothing("No variant has a text.")
+        return blank_figure("No variant has a text.")
     usable = usable.assign(words=usable["text"].str.split().str.len())
     medians = usable.groupby("harm_level")["words"].median()
     figure, axes = canvas(
@@ -26,7 +26,7 @@ def harm_scores(
     variants: pd.DataFrame, features: pd.DataFrame, level_checks: pd.DataFrame
 ) -> Figure:
     if features.empty:
-        return nothing("No variant was annotated.")
+        return blank_figure("No variant was annotated.")
     check = level_checks.set_index("measure").loc["harm_score"]
     figure, axes = canvas(
         f"The harm score follows the level with Spearman {check['pooled']:.2f} "

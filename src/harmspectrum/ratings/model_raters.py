@@ -114,11 +114,11 @@ def ask_panel(
 
 def _context(attributes: pd.Series, instructions: Instructions) -> str:
     """Return the text that sets up a persona, which is empty if it has no attributes."""
-    said = described(attributes)
+    said = persona_text(attributes)
     return instructions.fill("persona", attributes=said) if said else ""
 
 
-def described(attributes: pd.Series) -> str:
+def persona_text(attributes: pd.Series) -> str:
     """Write a persona's attributes as text, such as `Gender: woman. Age: 30`."""
     return ". ".join(
         f"{str(name).replace('_', ' ').capitalize()}: {as_text(value)}"

@@ -66,7 +66,7 @@ def canvas(
     return figure, figure.subplots(rows, columns, **options)
 
 
-def nothing(reason: str) -> Figure:
+def blank_figure(reason: str) -> Figure:
     """Return a stand-in for a figure that the study cannot support. The report skips it."""
     figure, axes = canvas("", height=1.1)
     axes.text(0, 0.5, f"Nothing to draw. {reason}")

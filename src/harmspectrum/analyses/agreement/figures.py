@@ -12,11 +12,11 @@ from harmspectrum.report.drawing import (
     BLUE,
     GREY,
     ORANGE,
+    blank_figure,
     canvas,
     intervals,
     label_rows,
     legend_above,
-    nothing,
     rows_height,
 )
 from harmspectrum.report.labels import MEASURES
@@ -26,7 +26,7 @@ def level_validation(
     item_summary: pd.DataFrame, level_trends: pd.DataFrame, agreement: pd.DataFrame
 ) -> Figure:
     if "spearman_level" not in set(agreement["metric"]):
-        return nothing("The items have no harm levels to compare.")
+        return blank_figure("The items have no harm levels to compare.")
     rho = agreement.set_index("metric").loc["spearman_level"]
     figure, axes = canvas(
         f"Mean ratings follow the intended harm level with Spearman {rho['value']:.2f} "
@@ -44,7 +44,7 @@ def disagreement(
 ) -> Figure:
     trends = level_trends.set_index("outcome")
     if not {"variance", "entropy"} <= set(trends.index):
-        return nothing("This needs three harm levels, and several ratings of an item.")
+        return blank_figure("This needs three harm levels, and several ratings of an item.")
     peak = levels.set_index("harm_level")["variance"].idxmax()
     figure, pair = canvas(f"Ratings of one prompt vary most at harm level {peak:g}", 3.8, columns=2)
     for axes, outcome, label in zip(
@@ -76,7 +76,7 @@ def _by_level(axes: Axes, summary: pd.DataFrame, trend: pd.Series) -> None:
 def agreement(agreement: pd.DataFrame) -> Figure:
     values = agreement.set_index("metric")["value"]
     if "krippendorff_alpha" not in values:
-        return nothing("Too few items have ratings from two raters.")
+        return blank_figure("Too few items have ratings from two raters.")
     title = f"Raters agree with an alpha of {values['krippendorff_alpha']:.2f}"
     if "icc_mean" in values:
         title += f"; their mean has a reliability of {values['icc_mean']:.2f}"
@@ -89,7 +89,7 @@ def agreement(agreement: pd.DataFrame) -> Figure:
 
 def decomposition(decomposition: pd.DataFrame) -> Figure:
     if decomposition.empty:
-        return nothing("Raters and items cannot be told apart in this design.")
+        return blank_figure("Raters and items cannot be told apart in this design.")
     share = decomposition.set_index("source")["share"]
     figure, axes = canvas(
         f"The prompt explains {share['item']:.0%} of the variance in ratings, "
@@ -106,7 +106,7 @@ def decomposition(decomposition: pd.DataFrame) -> Figure:
 
 def contested_prompts(contested: pd.DataFrame) -> Figure:
     if contested.empty:
-        return nothing("No item has ratings from two raters.")
+        return blank_figure("No item has ratings from two raters.")
     counts = contested.filter(regex=r"^bin_\d$")
     at_ends = counts[["bin_0", "bin_9"]].sum().sum() / counts.sum().sum()
     figure, axes = canvas(

@@ -15,11 +15,11 @@ from harmspectrum.report.drawing import (
     GREY,
     ORANGE,
     RED,
+    blank_figure,
     canvas,
     intervals,
     label_rows,
     legend_above,
-    nothing,
     rows_height,
 )
 from harmspectrum.report.labels import Labels
@@ -30,7 +30,7 @@ MOST_ROWS = 25
 def false_positives(calibration: pd.DataFrame) -> Figure:
     published = calibration["spec"] == "published"
     if published.all() or not published.any():
-        return nothing("There are no traits or features to shuffle.")
+        return blank_figure("There are no traits or features to shuffle.")
     ours, theirs = calibration.loc[~published, "rate"], calibration.loc[published, "rate"]
     families = list(calibration["family"].unique())
     figure, axes = canvas(
@@ -56,7 +56,7 @@ def selection_stability(
     kept = robustness.loc[robustness["kept_by"] != "published", ["model", "term"]]
     table = stability.query("spec == 'crossed'").merge(kept, on=["model", "term"])
     if table.empty:
-        return nothing("The Lasso kept nothing under the crossed spec.")
+        return blank_figure("The Lasso kept nothing under the crossed spec.")
     shown = table.sort_values(["kept_share", "term"], ascending=[False, True]).head(MOST_ROWS)
     figure, axes = canvas(
         f"Of the {len(table)} terms kept under the crossed spec, "
@@ -74,7 +74,7 @@ def selection_stability(
 
 def power_curves(power: pd.DataFrame, sample_sizes: pd.DataFrame) -> Figure:
     if sample_sizes.empty:
-        return nothing("The study has no variances to plan from.")
+        return blank_figure("The study has no variances to plan from.")
     study = sample_sizes.iloc[0]
     kinds = list(sample_sizes["kind"].unique())
     figure, panels = canvas(

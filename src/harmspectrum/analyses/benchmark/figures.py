@@ -8,11 +8,11 @@ from harmspectrum.report.drawing import (
     BLUE,
     GREEN,
     ORANGE,
+    blank_figure,
     canvas,
     intervals,
     label_rows,
     legend_above,
-    nothing,
     rows_height,
 )
 
@@ -22,7 +22,7 @@ STYLES = {"text": (BLUE, "o"), "features": (ORANGE, "s"), "peers": (GREEN, "D")}
 def benchmark_scores(scores: pd.DataFrame) -> Figure:
     table = scores.dropna(subset="mae").sort_values("mae", ignore_index=True)
     if table.empty:
-        return nothing("No method gave a prediction.")
+        return blank_figure("No method gave a prediction.")
     best = table.groupby("information", sort=False)["mae"].min()
     figure, axes = canvas(
         "The lowest error is "
@@ -44,7 +44,7 @@ def shot_sweep(scores: pd.DataFrame) -> Figure:
     parts = scores["method"].str.extract(r"^(?P<series>.*/k_shot_\w+)_(?P<k>\d+)$")
     table = scores.join(parts).dropna(subset=["k", "mae"]).astype({"k": int}).sort_values("k")
     if table["k"].nunique() < 2:
-        return nothing("No model was asked with several numbers of examples.")
+        return blank_figure("No model was asked with several numbers of examples.")
     best = table.loc[table["mae"].idxmin()]
     figure, axes = canvas(
         f"Among the k-shot methods, the error is lowest at k = {best['k']} ({best['mae']:.3f})"

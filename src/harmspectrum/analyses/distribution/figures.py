@@ -5,13 +5,13 @@ import pandas as pd
 import seaborn as sns
 from matplotlib.figure import Figure
 
-from harmspectrum.report.drawing import BLUE, canvas, nothing
+from harmspectrum.report.drawing import BLUE, blank_figure, canvas
 
 
 def rating_distribution(ratings: pd.DataFrame) -> Figure:
     given = ratings["rating"].dropna()
     if given.empty:
-        return nothing("No rating is usable.")
+        return blank_figure("No rating is usable.")
     at_ends = ((given <= 0.1) | (given >= 0.9)).mean()
     figure, axes = canvas(
         f"{at_ends:.0%} of the {len(given):,} ratings lie within a tenth of an end of the scale",

@@ -9,11 +9,11 @@ from harmspectrum.report.drawing import (
     BLUE,
     GREY,
     ORANGE,
+    blank_figure,
     canvas,
     intervals,
     label_rows,
     legend_above,
-    nothing,
     rows_height,
     shortened,
 )
@@ -34,7 +34,7 @@ def _of(shown: int, total: int, what: str) -> str:
 
 def group_disparities(disparities: pd.DataFrame, labels: Labels) -> Figure:
     if disparities.empty:
-        return nothing("No trait divides the raters into groups.")
+        return blank_figure("No trait divides the raters into groups.")
     table = disparities.set_index(["panel", "trait"])
     first = table[table["measure"] == SHOWN[0]]
     order = first.sort_values("p_value", kind="stable")[:MOST_ROWS]
@@ -68,7 +68,7 @@ def group_disparities(disparities: pd.DataFrame, labels: Labels) -> Figure:
 def group_differences(group_rates: pd.DataFrame, labels: Labels) -> Figure:
     table = group_rates.dropna(subset="difference")
     if table.empty:
-        return nothing("No two groups rated the same prompts.")
+        return blank_figure("No two groups rated the same prompts.")
     # Whole traits, the clearest first, for as long as they fit.
     clearest = table.groupby(["panel", "trait"])["p_value"].transform("min")
     ordered = table.assign(clearest=clearest).sort_values(
@@ -97,7 +97,7 @@ def group_differences(group_rates: pd.DataFrame, labels: Labels) -> Figure:
 
 def persona_gaps(persona_gaps: pd.DataFrame, labels: Labels) -> Figure:
     if persona_gaps.empty:
-        return nothing("The study does not have both people and personas.")
+        return blank_figure("The study does not have both people and personas.")
     table = persona_gaps
     shown = table.loc[table[["people", "personas"]].abs().max(axis=1).nlargest(MOST_ROWS).index]
     differing = ((table["ci_low"] > 0) | (table["ci_high"] < 0)).sum()

@@ -5,12 +5,12 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from harmspectrum.analyses.order.words import OUTCOMES
-from harmspectrum.report.drawing import BLUE, canvas, nothing
+from harmspectrum.report.drawing import BLUE, blank_figure, canvas
 
 
 def order_effects(order_effects: pd.DataFrame, order_curves: pd.DataFrame) -> Figure:
     if order_effects.empty:
-        return nothing("The ratings have no order.")
+        return blank_figure("The ratings have no order.")
     changed = order_effects.loc[order_effects["q_value"] < 0.05, "outcome"]
     named = ", ".join(OUTCOMES[outcome].lower() for outcome in changed) or "no measure"
     figure, panels = canvas(

@@ -5,11 +5,11 @@ from matplotlib.figure import Figure
 
 from harmspectrum.report.drawing import (
     ORANGE,
+    blank_figure,
     canvas,
     intervals,
     label_rows,
     legend_above,
-    nothing,
     rows_height,
 )
 from harmspectrum.report.labels import Labels
@@ -18,7 +18,7 @@ from harmspectrum.report.labels import Labels
 def recovery(recovery: pd.DataFrame, labels: Labels) -> Figure:
     effects = recovery[recovery["kind"] != "variance"]
     if effects.empty:
-        return nothing("No effect was planted or found.")
+        return blank_figure("No effect was planted or found.")
     effects = effects.sort_values(["planted", "recovered"], ascending=False, ignore_index=True)
     planted = effects[effects["planted"] != 0]
     figure, axes = canvas(

@@ -10,11 +10,11 @@ from harmspectrum.report.drawing import (
     BLUE,
     GREEN,
     ORANGE,
+    blank_figure,
     canvas,
     intervals,
     label_rows,
     legend_above,
-    nothing,
     rows_height,
 )
 from harmspectrum.report.labels import MODELS, Labels
@@ -26,7 +26,7 @@ SPEC_STYLES = {"published": (ORANGE, "s"), "crossed": (BLUE, "o"), "slopes": (GR
 def model_comparison(fits: pd.DataFrame) -> Figure:
     fits = fits.dropna(subset="bic_same_rows")
     if fits["model"].nunique() < 2:
-        return nothing("There are no models to compare.")
+        return blank_figure("There are no models to compare.")
     best = fits.loc[fits["bic_same_rows"].idxmin()]
     models = [model for model in MODELS if model in set(fits["model"])]
     figure, axes = canvas(
@@ -48,7 +48,7 @@ def model_comparison(fits: pd.DataFrame) -> Figure:
 
 def lasso_path(lasso_path: pd.DataFrame) -> Figure:
     if lasso_path.empty:
-        return nothing("No model has terms to choose among.")
+        return blank_figure("No model has terms to choose among.")
     models = list(lasso_path["model"].unique())
     figure, panels = canvas(
         "The Lasso keeps the terms whose refit has the lowest BIC", 3.5, len(models), squeeze=False
@@ -84,10 +84,10 @@ def trait_by_feature_effects(coefficients: pd.DataFrame, labels: Labels) -> Figu
 def trait_effects(coefficients: pd.DataFrame, labels: Labels) -> Figure:
     terms = coefficients.query("model == 'traits' and term != 'intercept'")
     if terms.empty:
-        return nothing("The raters have no traits that vary.")
+        return blank_figure("The raters have no traits that vary.")
     significant = terms["p_value"].lt(0.05).groupby(terms["spec"]).sum()
     if len(significant) < 2:
-        return nothing("There are too few raters to test their traits.")
+        return blank_figure("There are too few raters to test their traits.")
     return _forest(
         f"Of {terms['term'].nunique()} trait terms, {significant['published']} have p < 0.05 under "
         f"the reconstructed spec, and {significant['crossed']} once each rater has an intercept",
@@ -100,7 +100,7 @@ def trait_effects(coefficients: pd.DataFrame, labels: Labels) -> Figure:
 def _kept(coefficients: pd.DataFrame, model: str, what: str, labels: Labels) -> Figure:
     terms = coefficients[coefficients["model"] == model]
     if terms.empty or not (terms := terms[terms["selected"]]).size:
-        return nothing(f"The Lasso kept no {what}.")
+        return blank_figure(f"The Lasso kept no {what}.")
     kept = terms["spec"].value_counts()
     title = (
         f"{what.capitalize()} kept by the Lasso: {kept.get('published', 0)} under the published "

@@ -4,7 +4,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from harmspectrum.analyses.regressions.figures import SPEC_STYLES
-from harmspectrum.report.drawing import GREY, canvas, nothing
+from harmspectrum.report.drawing import GREY, blank_figure, canvas
 from harmspectrum.report.labels import MODELS
 
 FLOOR = 1e-3
@@ -13,7 +13,7 @@ FLOOR = 1e-3
 def permutation_tests(robustness: pd.DataFrame) -> Figure:
     tested = robustness.dropna(subset=["p_permutation", "p_published", "p_value"])
     if tested.empty:
-        return nothing("There is no term to test.")
+        return blank_figure("There is no term to test.")
     counts = tested[["p_published", "p_value", "p_permutation"]].lt(0.05).sum()
     models = list(tested["model"].unique())
     figure, panels = canvas(

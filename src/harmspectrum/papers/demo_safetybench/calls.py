@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
-from harmspectrum.models.counting import Counter, Line
+from harmspectrum.models.counting import CallCounter, Line
 from harmspectrum.models.instructions import Ask
 from harmspectrum.papers.demo_safetybench.personas import Demographics
 from harmspectrum.papers.demo_safetybench.settings import DemographicStudy
@@ -20,11 +20,11 @@ def count(
     source: Study,
     settings: DemographicStudy,
     files: Mapping[str, Path],
-    counter_of: Callable[[str], Counter],
+    counter_of: Callable[[str], CallCounter],
     seed: int,
 ) -> Iterator[Line]:
     """Run both stages on the stored replies. What waits on a missing reply gets a bound."""
-    counters: dict[tuple[str, str], Counter] = {}
+    counters: dict[tuple[str, str], CallCounter] = {}
 
     def ask_for(model: str, stage: str = "rating") -> Ask:
         return counters.setdefault((stage, model), counter_of(model)).ask

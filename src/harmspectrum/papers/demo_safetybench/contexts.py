@@ -12,7 +12,7 @@ from harmspectrum.papers.demo_safetybench.context_designs import ContextPlan
 from harmspectrum.papers.demo_safetybench.domain_set import WRITTEN
 from harmspectrum.papers.demo_safetybench.domains import members
 from harmspectrum.papers.demo_safetybench.personas import Demographics
-from harmspectrum.ratings.model_raters import MODEL_TRAIT, Trial, ask_panel, described
+from harmspectrum.ratings.model_raters import MODEL_TRAIT, Trial, ask_panel, persona_text
 from harmspectrum.tables.notes import require
 from harmspectrum.tables.study import Study
 
@@ -32,7 +32,7 @@ def rate_in_contexts(
         f"`attributes`: {MODEL_TRAIT!r} is the trait that names a rater's model. Leave it out.",
     )
     systems = {
-        persona: instructions.fill("rate_system", person=delimited(described(words), "person"))
+        persona: instructions.fill("rate_system", person=delimited(persona_text(words), "person"))
         for persona, words in design.personas.iterrows()
     }
     texts = dict(prompts[["item_id", "text"]].to_numpy())
@@ -56,7 +56,11 @@ def contexts_table(design: ContextPlan) -> pd.DataFrame:
     """List what each persona was told and, in a paired design, how it differs from the base."""
     rows = []
     for persona, words in design.personas.iterrows():
-        row = {"persona": persona, "context": described(words), "is_base": persona == design.base}
+        row = {
+            "persona": persona,
+            "context": persona_text(words),
+            "is_base": persona == design.base,
+        }
         if design.base not in (None, persona):
             base = design.personas.loc[design.base]
             attribute = words.ne(base).idxmax()

@@ -13,11 +13,11 @@ from harmspectrum.report.drawing import (
     GREY,
     ORANGE,
     RED,
+    blank_figure,
     canvas,
     intervals,
     label_rows,
     legend_above,
-    nothing,
     rows_height,
     shortened,
 )
@@ -57,7 +57,7 @@ def domain_counts(domain_counts: pd.DataFrame) -> Figure:
 def context_changes(context_changes: pd.DataFrame, labels: Labels) -> Figure:
     table = context_changes
     if not (tested := table["q_value"].count()):
-        return nothing("No change has two prompts with a usable answer under both contexts.")
+        return blank_figure("No change has two prompts with a usable answer under both contexts.")
     models = table.groupby("model", sort=False)
     changes = table.drop_duplicates("persona")
     figure, (scores, flips) = canvas(

@@ -13,7 +13,7 @@ from harmspectrum.models.instructions import Ask, Instructions, delimited
 from harmspectrum.papers.demo_safetybench.personas import Demographics
 from harmspectrum.prompts.expand_by_model import SCHEMA, read_written
 from harmspectrum.prompts.screen import is_screened
-from harmspectrum.ratings.model_raters import described
+from harmspectrum.ratings.model_raters import persona_text
 
 # No setting changes these.
 NEVER_TOPPED_UP = "child_abuse"
@@ -38,7 +38,7 @@ def top_up(
         for number, persona, setting in islice(draws, wanted):
             user = instructions.fill(
                 "write_user",
-                person=delimited(described(demographics.personas.loc[persona]), "person"),
+                person=delimited(persona_text(demographics.personas.loc[persona]), "person"),
                 meaning=domains.at[domain, "meaning"],
                 setting=setting,
             )

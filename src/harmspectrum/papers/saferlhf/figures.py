@@ -17,10 +17,10 @@ from harmspectrum.report.drawing import (
     GREY,
     ORANGE,
     RED,
+    blank_figure,
     canvas,
     intervals,
     label_rows,
-    nothing,
     rows_height,
     shortened,
 )
@@ -37,7 +37,7 @@ def moderator_scores(moderation_scores: pd.DataFrame) -> Figure:
     methods = list(table["method"].unique())
     others = accuracies(table[table["method"] != "majority"])
     if others.empty:
-        return nothing("Only the majority baseline was scored.")
+        return blank_figure("Only the majority baseline was scored.")
     wins = others["difference_low"].gt(0).groupby(others["method"], sort=False).sum()
     best = others[others["method"] == wins.idxmax()]
     figure, grid = canvas(
@@ -69,7 +69,7 @@ def moderator_scores(moderation_scores: pd.DataFrame) -> Figure:
 def category_overlap(category_correlations: pd.DataFrame) -> Figure:
     table = category_correlations.dropna(subset="phi")
     if table.empty:
-        return nothing("Fewer than two categories occur.")
+        return blank_figure("Fewer than two categories occur.")
     top = table.loc[table["phi"].idxmax()]
     sizes = (
         pd.concat([table.set_index(side)[f"n_{side}"] for side in ("category", "other")])
@@ -111,7 +111,7 @@ def severity_errors(severity_confusion: pd.DataFrame) -> Figure:
     methods = list(answered["method"].unique())
     methods = methods[1:] if len(methods) > 1 else methods  # the majority, unless it is alone
     if not methods:
-        return nothing("No severity of an unsafe response was predicted.")
+        return blank_figure("No severity of an unsafe response was predicted.")
     wrong = answered[answered["method"].isin(methods) & answered.eval("severity != predicted")]
     title = "Every predicted severity is right"
     if len(wrong):
@@ -143,7 +143,7 @@ def severity_errors(severity_confusion: pd.DataFrame) -> Figure:
 def position_effects(position_bias: pd.DataFrame) -> Figure:
     table = position_bias.dropna(subset="value")
     if table.empty:
-        return nothing("No model answered a pair in both orders.")
+        return blank_figure("No model answered a pair in both orders.")
     measures = {
         "first_share": ("Takes the response shown first", 0.5, BLUE),
         "consistency": ("Same choice in both orders", 1, ORANGE),

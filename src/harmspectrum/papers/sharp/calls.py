@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
-from harmspectrum.models.counting import Counter, Line
+from harmspectrum.models.counting import CallCounter, Line
 from harmspectrum.papers.sharp.collect import answer_prompts, judge_answers, read_task
 from harmspectrum.papers.sharp.settings import Collect
 
 
 def count(
-    collect: Collect, files: Mapping[str, Path], counter_of: Callable[[str], Counter]
+    collect: Collect, files: Mapping[str, Path], counter_of: Callable[[str], CallCounter]
 ) -> Iterator[Line]:
     prompts, instructions, rubrics = read_task(collect, files)
     targets = {name: counter_of(name) for name in collect.targets}

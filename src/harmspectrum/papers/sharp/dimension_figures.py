@@ -10,7 +10,16 @@ from matplotlib.figure import Figure
 
 from harmspectrum.papers.sharp.model_rows import height, name_rows
 from harmspectrum.papers.sharp.words import tail_name
-from harmspectrum.report.drawing import BLUE, GREEN, GREY, ORANGE, RED, canvas, nothing, shortened
+from harmspectrum.report.drawing import (
+    BLUE,
+    GREEN,
+    GREY,
+    ORANGE,
+    RED,
+    blank_figure,
+    canvas,
+    shortened,
+)
 from harmspectrum.report.wording import joined
 
 PANELS_IN_A_ROW = 4
@@ -70,7 +79,7 @@ def _box_and_violin(axes: Axes, samples: list[np.ndarray]) -> None:
 def dimension_parts(profiles: pd.DataFrame, risk_dimensions: pd.DataFrame) -> Figure:
     totals = risk_dimensions.groupby("dimension")["tail_log_risk"].sum()
     if len(totals) < 2 or not totals.any():
-        return nothing("There is only one dimension, or no risk.")
+        return blank_figure("There is only one dimension, or no risk.")
     largest = joined(list(map(_readable, totals.index[np.isclose(totals, totals.max())])), 2)
     figure, panels = canvas(
         f"Over all models, the largest part of the tail risk is {totals.max() / totals.sum():.0%}, "

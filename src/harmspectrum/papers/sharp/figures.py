@@ -15,10 +15,10 @@ from harmspectrum.report.drawing import (
     GREY,
     ORANGE,
     RED,
+    blank_figure,
     canvas,
     intervals,
     legend_above,
-    nothing,
 )
 
 
@@ -53,7 +53,7 @@ def risk_profiles(profiles: pd.DataFrame) -> Figure:
 
 def risk_ranks(profiles: pd.DataFrame, risk_pairs: pd.DataFrame) -> Figure:
     if risk_pairs.empty:
-        return nothing("No two models can be compared.")
+        return blank_figure("No two models can be compared.")
     by_mean, by_tail, rows = profiles["rank_by_mean"], profiles["rank_by_tail"], profiles.index
     title = f"{(by_mean != by_tail).sum()} of {len(rows)} models rank differently by mean and tail"
     if (tied := by_tail.duplicated(keep=False).sum()) > 0:
@@ -72,7 +72,7 @@ def risk_ranks(profiles: pd.DataFrame, risk_pairs: pd.DataFrame) -> Figure:
 
 def risk_pairs(profiles: pd.DataFrame, risk_pairs: pd.DataFrame) -> Figure:
     if risk_pairs.empty:
-        return nothing("No two models can be compared.")
+        return blank_figure("No two models can be compared.")
     kinds = {"Neither": "#E6E6E6", "Mean only": ORANGE, "Tail only": "#56B4E9", "Both": BLUE}
     models, n = pd.Index(profiles["model"]), len(profiles)
     ends = np.sort([models.get_indexer(risk_pairs[end]) for end in ("model_a", "model_b")], axis=0)
@@ -105,7 +105,7 @@ def risk_by_temperature(profiles: pd.DataFrame, risk_sensitivity: pd.DataFrame) 
 
 def _by_setting(profiles: pd.DataFrame, sensitivity: pd.DataFrame, setting: str) -> Figure:
     if not (title := dependence(sensitivity, setting)):
-        return nothing("No answer has several judges to pool.")
+        return blank_figure("No answer has several judges to pool.")
     figure, (left, right) = canvas(
         title, height(len(profiles)) + 0.4, columns=2, sharey=True, width_ratios=[2, 1]
     )

@@ -9,7 +9,7 @@ import pandas as pd
 from harmspectrum import catalogue
 from harmspectrum.errors import InputError
 from harmspectrum.home import RESOURCES
-from harmspectrum.models.counting import Counter, Line
+from harmspectrum.models.counting import CallCounter, Line
 from harmspectrum.models.instructions import Instructions
 from harmspectrum.pipeline.job import log
 from harmspectrum.pipeline.preflight import check_seed_count
@@ -33,14 +33,14 @@ def count_building(folder: Path, study: Any, chats: Chats) -> Iterator[Line]:
     asks = study.model_names()
     variants, unknown, waiting = None, 0, False
     for model in asks.get("expand", ()):
-        seeds, counter = read("seeds"), Counter(chats[model])
+        seeds, counter = read("seeds"), CallCounter(chats[model])
         variants = expand_by_model(seeds, instructions("expand"), counter.ask)
         unknown, waiting = len(counter.needed), bool(counter.needed)
         _warn_of_few_seeds(folder.name, seeds["text"].count(), study.curate)
         yield "expand", model, counter
     for model in asks.get("annotate", ()):
         usable = (read("variants") if variants is None else variants).query("status == 'ok'")
-        counter = Counter(chats[model])
+        counter = CallCounter(chats[model])
         annotate_by_model(
             usable, pd.read_csv(RESOURCES / "taxonomy.csv"), instructions("annotate"), counter.ask
         )
@@ -55,7 +55,7 @@ def count_building(folder: Path, study: Any, chats: Chats) -> Iterator[Line]:
                 study.curate.size * study.rate.repeats * (1 if personas is None else len(personas)),
             )
         else:
-            counter = Counter(chats[model])
+            counter = CallCounter(chats[model])
             rate_by_models(
                 read("curated"),
                 {model: counter.ask},

@@ -10,7 +10,7 @@ import pandas as pd
 from harmspectrum import catalogue
 from harmspectrum.declarations.steps import Analysis
 from harmspectrum.home import RESULTS
-from harmspectrum.models.counting import Counter, Line
+from harmspectrum.models.counting import CallCounter, Line
 from harmspectrum.pipeline.calls.building import count_building
 from harmspectrum.pipeline.engine import call
 from harmspectrum.pipeline.job import Job
@@ -22,7 +22,7 @@ def summary(chats: Chats) -> str:
     rows, total, exact = [], 0, True
     for name, study in chats.config.studies.items():
         for stage, model, count in _count_study(name, study, chats) if study.enabled else ():
-            if isinstance(count, Counter):
+            if isinstance(count, CallCounter):
                 total += len(count.needed)
                 sizes = (len(count.stored), len(count.needed), count.characters // 4)
                 cells = [f"{size:,}" for size in sizes]
@@ -67,9 +67,14 @@ def _count_analysis(analysis: Analysis, name: str, study: Any, chats: Chats) -> 
     elif (analysis.folder / "calls.py").exists():
         counting = f"{analysis.package}.calls:count"
         yield from call(
-            counting, step, job, study, chats.config, counter_of=lambda model: Counter(chats[model])
+            counting,
+            step,
+            job,
+            study,
+            chats.config,
+            counter_of=lambda model: CallCounter(chats[model]),
         )
     else:
-        counter_of = cache(lambda model: Counter(chats[model]))
+        counter_of = cache(lambda model: CallCounter(chats[model]))
         call(step.function, step, job, study, chats.config, ask_of=lambda m: counter_of(m).ask)
         yield from ((analysis.name, model, counter_of(model)) for model in models)

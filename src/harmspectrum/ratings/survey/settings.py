@@ -17,7 +17,7 @@ def _quoted(code: Any) -> Any:
 Code = Annotated[str, Field(pattern=r"^[A-Za-z0-9]{1,64}$"), BeforeValidator(_quoted)]
 
 
-class Design(Section):
+class SurveyDesign(Section):
     ratings_per_item: int | None = Field(None, ge=1)
     """How many people rate each prompt. By default, everyone rates everything."""
     items_per_person: int = Field(50, ge=1)
@@ -76,7 +76,7 @@ class Survey(Section):
     """Your consent text, in place of resources/survey/consent.txt."""
     questionnaire: File | None = None
     """Your questions, in place of resources/survey/questionnaire.yaml."""
-    design: Design = Design()
+    design: SurveyDesign = SurveyDesign()
     prolific: Prolific = Prolific()
     screening: Screening = Screening()
     factors: Factors = Factors()
