@@ -1,5 +1,7 @@
 """`harmspectrum analyze`, from a file to the report."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,7 +10,11 @@ from pytest import approx
 from synthetic import study
 
 from harmspectrum import catalogue
+from harmspectrum.analyses.agreement.measures import measure_agreement
 from harmspectrum.cli.main import main
+from harmspectrum.report.labels import Labels
+from harmspectrum.report.page import render
+from harmspectrum.report.results import StudyResults
 from harmspectrum.tables import parquet
 
 COLUMNS = ["--rater", "rater_id", "--item", "item_id", "--rating", "rating", "--scale", "0", "1"]
@@ -103,3 +109,16 @@ def test_the_report_counts_one_rater_in_the_singular(analyze, tmp_path):
     analyze(long_table(raters=12, items=10).head(1), *COLUMNS)
     page = (tmp_path / "out" / "report.html").read_text()
     assert "1 rater gave 1 usable rating of 1 prompt." in page
+
+
+def test_a_study_with_no_ratings_says_so():
+    toy = study(raters=3, items=3)
+    raters = toy.raters[:0].assign(model="", persona="")
+    empty = replace(toy, raters=raters, ratings=toy.ratings[:0].assign(reply="", verdict=""))
+    notes = measure_agreement(empty, resamples=100, seed=0)["agreement_notes"]
+    assert notes.set_index("analysis").at["Variance decomposition", "note"] == (
+        "There are no usable ratings."
+    )
+    tables = {name: getattr(empty, name) for name in ("items", "raters", "ratings")}
+    page = render({"empty": StudyResults("empty", tables)}, catalogue.PARTS, Labels({}))
+    assert "0 raters gave 0 usable ratings" in page and "tokens" not in page

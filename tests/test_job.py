@@ -1,0 +1,35 @@
+"""What a job of the workflow leaves for the run's last lines."""
+
+import logging
+
+import pytest
+
+from harmspectrum.errors import InputError
+from harmspectrum.pipeline.job import Job, log, logged
+
+
+@pytest.fixture
+def log_file(tmp_path, monkeypatch):
+    # A job has a process to itself, and sets up logging for the whole of it.
+    monkeypatch.setattr(logging.root, "handlers", [])
+    level = log.level
+    yield tmp_path / "rule.1-of-2.log"
+    for handler in logging.root.handlers:
+        handler.close()
+    logging.captureWarnings(False)
+    log.setLevel(level)
+
+
+def test_a_retry_that_succeeds_leaves_its_summary_in_place_of_the_error(log_file):
+    job = Job({}, {}, {}, code="")
+    error, summary = log_file.with_suffix(".error"), log_file.with_suffix(".summary")
+    with pytest.raises(SystemExit), logged(job, "rule", "mine", str(log_file)):
+        raise InputError("100% of the rows are empty.")
+    assert error.read_text() == "Error in study 'mine': 100% of the rows are empty."
+    assert not summary.exists()
+
+    with logged(job, "rule", "mine", str(log_file)):
+        log.warning("Error rates are high.")
+        job.summary = "3 calls"
+    assert summary.read_text() == "3 calls"
+    assert not error.exists()
