@@ -35,7 +35,7 @@ def _groups(disparities: pd.DataFrame, groups: pd.DataFrame, labels: Labels) -> 
             named.append(f"{labels.trait(trait)} ({gap})")
         yield (
             f"Among {who}, the groups' mean ratings (0 to 1) differ at p < 0.05 for "
-            f"{len(significant) or 'none'} of {counted(len(traits), 'trait')}, each tested alone"
+            f"{len(significant)} of {counted(len(traits), 'trait')}, each tested alone"
             + (
                 f": {joined(named)}. After a false-discovery correction that holds for "
                 f"{traits['q_value'].lt(0.05).sum() or 'none'}."
@@ -59,7 +59,7 @@ def _personas(gaps: pd.DataFrame) -> Iterator[str]:
             "The mean absolute gap between two groups, on the scale of 0 to 1, is "
             f"{own['people'].abs().mean():.3f} for people and {own['personas'].abs().mean():.3f} "
             f"for their personas in {model}. Among people, the 95% interval excludes zero for "
-            f"{len(clear) or 'none'} of {counted(len(own), 'gap')}"
+            f"{len(clear)} of {counted(len(own), 'gap')}"
         )
         if len(clear):
             text += f", and the personas' gap has the same sign for {same_sign or 'none'} of those"
