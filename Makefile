@@ -18,6 +18,9 @@ setup: .venv/installed
 	$(BIN)/pip install --quiet --no-deps --editable .
 	touch $@
 
+# The tests start hundreds of jobs, and without bytecode each would compile the package anew.
+unexport PYTHONDONTWRITEBYTECODE
+
 test: setup
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 

@@ -1,11 +1,12 @@
 """What a job of the workflow leaves for the run's last lines."""
 
 import logging
+from types import SimpleNamespace
 
 import pytest
 
 from harmspectrum.errors import InputError
-from harmspectrum.pipeline.job import Job, log, logged
+from harmspectrum.pipeline.job import log, running
 
 
 @pytest.fixture
@@ -21,14 +22,15 @@ def log_file(tmp_path, monkeypatch):
 
 
 def test_a_retry_that_succeeds_leaves_its_summary_in_place_of_the_error(log_file):
-    job = Job({}, {}, {}, code="")
+    given = {"input": {}, "output": {}, "params": {}, "wildcards": {"study": "mine"}}
+    snakemake = SimpleNamespace(**given, rule="rule", threads=1, log=[str(log_file)])
     error, summary = log_file.with_suffix(".error"), log_file.with_suffix(".summary")
-    with pytest.raises(SystemExit), logged(job, "rule", "mine", str(log_file)):
+    with pytest.raises(SystemExit), running(snakemake):
         raise InputError("100% of the rows are empty.")
     assert error.read_text() == "Error in study 'mine': 100% of the rows are empty."
     assert not summary.exists()
 
-    with logged(job, "rule", "mine", str(log_file)):
+    with running(snakemake) as job:
         log.warning("Error rates are high.")
         job.summary = "3 calls"
     assert summary.read_text() == "3 calls"

@@ -5,5 +5,3 @@ nolock: true
 # One job at a time asks models, so that each model's `concurrency` holds for the whole run.
 resources:
   model_jobs: 1
-# A declared step starts a process of its own, so Snakemake need not start itself again for it.
-force-use-threads: true

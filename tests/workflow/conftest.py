@@ -1,4 +1,5 @@
 import os
+import pickle
 import shutil
 import socket
 import subprocess
@@ -8,6 +9,8 @@ from pathlib import Path
 
 import pytest
 import yaml
+from dry_runs import dry_run
+from filelock import FileLock
 
 PROJECT = ["Snakefile", "environment.yml", "config", "profiles", "resources", "src", "workflow"]
 
@@ -23,11 +26,13 @@ class Checkout:
     def results(self):
         return self.folder / "results"
 
-    def start(self, *arguments, cores=8):
+    def options(self, cores=8):
         (self.folder / "test.yaml").write_text(yaml.safe_dump(self.config))
-        command = [sys.executable, "-m", "snakemake", *arguments, "--cores", str(cores)]
+        return ["--cores", str(cores), "--configfile", "test.yaml"]
+
+    def start(self, *arguments, cores=8):
         return subprocess.Popen(
-            [*command, "--configfile", "test.yaml"],
+            [sys.executable, "-m", "snakemake", *arguments, *self.options(cores)],
             cwd=self.folder,
             env={**os.environ, "PYTHONPATH": str(self.folder / "src"), "HARMSPECTRUM_MIRROR": ""},
             stdout=subprocess.PIPE,
@@ -45,7 +50,9 @@ class Checkout:
 
     def pending(self, *arguments):
         """The rules that a run would start."""
-        lines = self.run(*arguments, "--dry-run").splitlines()
+        code, output = dry_run(self.folder, [*arguments, *self.options()])
+        assert code == 0 and "Traceback" not in output, output
+        lines = output.splitlines()
         rules = {
             line.split()[1].rstrip(":")
             for line in lines
@@ -88,3 +95,32 @@ def model_mirror(embedder_files, tmp_path_factory):
     for name, path in zip(["onnx/model.onnx", "tokenizer.json"], embedder_files, strict=True):
         (folder / "all-MiniLM-L6-v2" / name).symlink_to(path)
     return str(folder)
+
+
+@pytest.fixture(scope="session")
+def small(checkout, root, model_mirror):
+    """Makes checkouts of the example with one's own seeds, on a machine without PluriHarms."""
+
+    def make():
+        config = yaml.safe_load((root / "config" / "examples" / "own_seeds.yaml").read_text())
+        del config["studies"]["pluriharms"]
+        return checkout(**config, mirrors=["mirror", model_mirror])
+
+    return make
+
+
+@pytest.fixture(scope="module")
+def finished(small, tmp_path_factory):
+    """A module's own copy of a finished run of that example, which is run once for all workers."""
+    shared = tmp_path_factory.getbasetemp()
+    record = (shared.parent if "PYTEST_XDIST_WORKER" in os.environ else shared) / "finished"
+    with FileLock(record.with_suffix(".lock")):
+        if not record.exists():
+            original = small()
+            original.output = original.run()
+            record.write_bytes(pickle.dumps(vars(original)))
+    original = pickle.loads(record.read_bytes())
+    folder = shutil.copytree(original["folder"], tmp_path_factory.mktemp("a cöpy ") / "project")
+    project = Checkout(folder, original["config"])
+    project.output = original["output"]
+    return project

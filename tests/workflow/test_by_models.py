@@ -11,8 +11,12 @@ from fake_model import obliging
 from servers import Gauge, chat_server
 
 from harmspectrum import catalogue
+from harmspectrum.catalogue import PARTS
 from harmspectrum.pipeline.calls.summary import summary
 from harmspectrum.pipeline.spending import Chats
+from harmspectrum.report.labels import Labels
+from harmspectrum.report.page import render
+from harmspectrum.report.results import gather
 from harmspectrum.tables import parquet
 
 
@@ -90,18 +94,18 @@ def test_the_store_rebuilds_the_results_with_the_server_off_and_in_one_shard(pro
     project.config["studies"]["written"]["shards"] = 1
     before = [path.read_bytes() for path in paths]
     shutil.rmtree(project.results / "written")
-    project.run()
+    project.run("rate", "results/written/analysis/agreement.parquet")
     assert [path.read_bytes() for path in paths] == before
     assert (
         table(project, "written", "agreement").set_index("metric").at["spearman_level", "value"]
         > 0.9
     )
-    page = (project.results / "report.html").read_text()
+    made = [*project.results.glob("written/**/*.*"), *project.results.glob("pluriharms/**/*.*")]
+    page = render(gather(made, project.results), PARTS, Labels({}))
     for expected in (
         "ratings by models",
         "refused",
         "local: 8 similar examples",
-        "MAE, as published",
     ):
         assert expected in page
     assert "127.0.0.1" not in page
@@ -110,6 +114,6 @@ def test_the_store_rebuilds_the_results_with_the_server_off_and_in_one_shard(pro
 def test_only_what_decides_a_reply_reruns_a_stage(project):
     model = project.config["models"]["local"]
     model.update(concurrency=1, timeout=5, endpoint=model["endpoint"] + "/")
-    assert project.pending() == set()
+    assert project.pending("rate", "personalise") == set()
     model["temperature"] = 0
-    assert {"expand_by_model", "predict_by_models"} <= project.pending()
+    assert {"expand_by_model", "predict_by_models"} <= project.pending("rate", "personalise")

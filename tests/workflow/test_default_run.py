@@ -115,4 +115,5 @@ def test_the_report_stands_alone_and_opens_with_the_findings(project):
     drawn = [path for path in project.results.rglob("*.png") if path.stem not in blank]
     assert page.count("<img") == len(drawn)
     assert "presence, not sign" in page
+    assert "MAE, as published" in page
     assert not re.search(r">\s*(nan|None|&lt;NA&gt;)\s*<", page)

@@ -10,7 +10,6 @@ import sys
 
 import pytest
 import requests
-import yaml
 from survey.participants import Participant, prompts, settings
 
 from harmspectrum import catalogue
@@ -20,13 +19,12 @@ from harmspectrum.tables import parquet
 
 
 @pytest.fixture(scope="module")
-def project(checkout, root, model_mirror):
+def project(finished):
     """A small built study whose survey has no answers yet."""
-    config = yaml.safe_load((root / "config" / "examples" / "own_seeds.yaml").read_text())
-    config["studies"]["workplace"]["survey"] = {"screening": {"median_seconds": None}}
-    project = checkout(**config, mirrors=[model_mirror])
-    project.output = project.run("curate", "export")
-    return project
+    finished.config["studies"]["pluriharms"] = {"enabled": False}
+    finished.config["studies"]["workplace"]["survey"] = {"screening": {"median_seconds": None}}
+    finished.run("export")
+    return finished
 
 
 @pytest.fixture

@@ -6,7 +6,6 @@ import signal
 import time
 
 import pytest
-import yaml
 
 ANALYSES = {"measure_agreement", "fit_regressions", "recover_effects", "report"}
 ANALYSES |= {"draw_agreement", "draw_regressions", "draw_recovery"}
@@ -16,23 +15,6 @@ FROM_CURATE = {"curate_pool", "draw_curate", *FROM_RATE}
 FROM_DEDUPLICATE = {"deduplicate_variants", "draw_deduplicate", *FROM_CURATE}
 FROM_ANNOTATE = {"annotate_variants", "gather_features", "check_levels", "draw_annotate"}
 FROM_ANNOTATE |= FROM_CURATE
-
-
-@pytest.fixture(scope="module")
-def small(checkout, root, model_mirror):
-    def make():
-        config = yaml.safe_load((root / "config" / "examples" / "own_seeds.yaml").read_text())
-        del config["studies"]["pluriharms"]
-        return checkout(**config, mirrors=["mirror", model_mirror])
-
-    return make
-
-
-@pytest.fixture(scope="module")
-def finished(small):
-    project = small()
-    project.output = project.run()
-    return project
 
 
 @pytest.fixture

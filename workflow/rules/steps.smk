@@ -12,10 +12,12 @@ for step in STEPS.values():
             f"results/logs/{{study}}/{step.name}.log",
         wildcard_constraints:
             study=plan.served_by(step),
+        conda:
+            ENVIRONMENT
         threads: step.threads
         resources:
             **needs_of(step),
         params:
             **plan.step_params(step),
-        run:
-            plan.run(rule, wildcards, input, output, params, log, threads)
+        script:
+            "../scripts/run_step.py"

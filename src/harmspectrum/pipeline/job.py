@@ -86,7 +86,10 @@ def write_table(frame: pd.DataFrame, path: Path, name: str, provenance: Mapping[
 
 @contextmanager
 def running(snakemake: Any) -> Iterator[Job]:
-    """Build the job of a Snakemake script, and log the block that runs it."""
+    """Give the job of a Snakemake script. A user's fault ends it with a message and no traceback.
+
+    That message, or else the job's summary, is left in a file beside the log for the run to print.
+    """
     job = Job(
         inputs=unmarked(snakemake.input),
         outputs=unmarked(snakemake.output),
@@ -94,16 +97,7 @@ def running(snakemake: Any) -> Iterator[Job]:
         code=snakemake.params.get("code", ""),
         threads=snakemake.threads,
     )
-    with logged(job, snakemake.rule, snakemake.wildcards.get("study"), snakemake.log[0]):
-        yield job
-
-
-@contextmanager
-def logged(job: Job, rule: str, study: str | None, log_file: str) -> Iterator[None]:
-    """Log a job of the workflow. A user's fault ends it with a message and no traceback.
-
-    That message, or else the job's summary, is left in a file beside the log for the run to print.
-    """
+    rule, study, log_file = snakemake.rule, snakemake.wildcards.get("study"), snakemake.log[0]
     terminal = logging.StreamHandler()
     terminal.setLevel(logging.WARNING)
     file = logging.FileHandler(log_file, "w", encoding="utf-8")
@@ -115,7 +109,7 @@ def logged(job: Job, rule: str, study: str | None, log_file: str) -> Iterator[No
     error_file, summary_file = (Path(log_file).with_suffix(end) for end in (".error", ".summary"))
     error_file.unlink(missing_ok=True)
     try:
-        yield
+        yield job
     except InputError as error:
         message = f"Error in study {study!r}: {error}" if study else f"Error: {error}"
         log.error(message)

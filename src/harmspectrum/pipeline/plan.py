@@ -17,9 +17,8 @@ from harmspectrum.declarations.steps import Analysis, Step
 from harmspectrum.home import RESOURCES, RESULTS
 from harmspectrum.pipeline import wiring
 from harmspectrum.pipeline.digest import PACKAGE, code_digest, module_file
-from harmspectrum.pipeline.paths import named, shards, tables, unmarked
+from harmspectrum.pipeline.paths import named, shards, tables
 from harmspectrum.pipeline.surveys import answers_of, prompt_tables, state_of
-from harmspectrum.pipeline.worker import run_in_worker
 
 # A study of people is analysed as the study of their prompts is, but for the paid benchmark.
 _SHARED_WITH_SURVEY = [
@@ -31,19 +30,25 @@ _SHARED_WITH_SURVEY = [
 Lookup = Callable[[Any], Any]
 
 
+def settings_by_folder(config: Config) -> dict[str, Any]:
+    """Return the settings of each folder in results/: the studies, their surveys, the annotator."""
+    folders: dict[str, Any] = {name: each for name, each in config.studies.items() if each.enabled}
+    for name, study in list(folders.items()):
+        # Answers that were collected with no settings at all are analysed too.
+        if study.rated and (
+            "survey" in study.model_fields_set or answers_of(name, study.survey).exists()
+        ):
+            shared = {key: getattr(study, key) for key in _SHARED_WITH_SURVEY}
+            folders[name + PEOPLE] = SurveyedStudy(prompts_of=name, **shared)
+    return folders | {"annotator": AnnotatorResults()}
+
+
 class Plan:
     def __init__(self, config: Config, workflow: Any) -> None:
         """List the config's studies and their surveys. `workflow` is Snakemake's object."""
         self.config, self._workflow, self.home = config, workflow, Path(workflow.basedir)
-        self.studies: dict[str, Any] = {name: s for name, s in config.studies.items() if s.enabled}
-        for name, study in list(self.studies.items()):
-            if not study.rated:
-                continue
-            # Answers that were collected with no settings at all are analysed too.
-            if "survey" in study.model_fields_set or answers_of(name, study.survey).exists():
-                shared = {key: getattr(study, key) for key in _SHARED_WITH_SURVEY}
-                self.studies[name + PEOPLE] = SurveyedStudy(prompts_of=name, **shared)
-        self.folders = self.studies | {"annotator": AnnotatorResults()}
+        self.folders = settings_by_folder(config)
+        self.studies = {name: each for name, each in self.folders.items() if name != "annotator"}
         # A rule that asks models has this as a parameter, so each run with retry_failed reruns it.
         self.retry = time.time() if config.retry_failed else None
         # Each is asked once for a study, so that the answer holds for the whole run.
@@ -115,21 +120,6 @@ class Plan:
             "code": lambda _: wiring.code_of(step),
             **({"retry": self.retry} if step.asks else {}),
         }
-
-    def run(
-        self,
-        rule: str,
-        wildcards: Any,
-        reads: Any,
-        writes: Any,
-        params: Any,
-        log: Any,
-        threads: int,
-    ) -> None:
-        """Run a declared step, with what Snakemake gives its rule."""
-        job = (unmarked(reads), unmarked(writes), dict(params.settings), params.code, threads)
-        name = wildcards.study
-        run_in_worker(rule, name, self.folders[name], self.config, str(log[0]), job)
 
     # Files
 

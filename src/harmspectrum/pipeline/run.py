@@ -15,6 +15,7 @@ from filelock import FileLock, Timeout
 from harmspectrum.config.root import parse_config
 from harmspectrum.errors import InputError, listing
 from harmspectrum.home import RESULTS
+from harmspectrum.pipeline.forking import fork_scripts
 from harmspectrum.pipeline.manifest import write_manifest
 from harmspectrum.pipeline.paths import LEDGER, LOGS, REPORT
 from harmspectrum.pipeline.plan import Plan
@@ -50,12 +51,14 @@ class Run:
         if not self._claim_results():
             self.started, self._failed = float("inf"), True
             sys.exit(f"Another run is at work in {self._folder}. Wait for it to end, or stop it.")
+        jobs = list(self._workflow.dag.needrun_jobs())
         try:
-            check_seeds(self.plan, self._workflow.dag.needrun_jobs())
+            check_seeds(self.plan, jobs)
         except InputError as error:
             self._failed = True
             sys.exit(str(error))
         LEDGER.unlink(missing_ok=True)
+        fork_scripts(jobs)
 
     def _claim_results(self) -> bool:
         """Take the lock and remove withdrawn answers, or return False if another run has it."""
