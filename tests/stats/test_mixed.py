@@ -178,7 +178,7 @@ def test_a_fit_with_no_optimum_says_so():
         ({"fixed": ["empty"]}, "No row has a value"),
         ({"response": "word"}, "'word' must hold numbers"),
         ({"response": "one"}, "one value in every row"),
-        ({"groups": ["rater", "item", "one"]}, "at most two"),
+        ({"groups": ["rater", "item", "rater"]}, "names a column twice"),
         ({"groups": ["one"]}, "has one level"),
         ({"groups": ["x"]}, "cannot be told from the residuals"),
         ({"slopes": {"judge": ["x"]}}, "not in `groups`"),
