@@ -2,11 +2,12 @@
 
 Λ is the lower-triangular root of one level's covariance, relative to the residual variance. The
 larger factor's block of the normal equations is block-diagonal, so it is eliminated level by
-level. Only the smaller factor's Schur complement is factored.
+level. Only the smaller factor's Schur complement is factored. Any further factors join the smaller.
 """
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import accumulate, pairwise
 
 import numpy as np
 from scipy import sparse
@@ -23,7 +24,9 @@ class Whitened:
         self.gram, self.log_det = moments.gram, 0.0
         if len(roots) >= 1:
             self._eliminate_larger()
-        if len(roots) == 2:
+        if len(roots) >= 2:
+            ends = accumulate((len(sums) for sums in moments.sums[1:]), initial=0)
+            self._spans = [slice(*span) for span in pairwise(ends)]
             self._eliminate_smaller()
 
     def _eliminate_larger(self) -> None:
@@ -41,20 +44,31 @@ class Whitened:
 
     def _eliminate_smaller(self) -> None:
         """With T = Z₂'V₁⁻¹Z₂, the Schur complement is H = I + Λ₂'TΛ₂."""
-        root, blocks = self.roots[1], self.moments.blocks[1]
         fz = _blockwise(self._f, self.moments.cross)
         t = -(fz.T @ fz)
         t = t.toarray(order="C") if sparse.issparse(t) else t
-        levels, q, _ = blocks.shape
-        np.einsum("lalb->lab", t.reshape(levels, q, levels, q))[...] += blocks
-        self._root_t = _blockwise(root.T, t)
-        self._zw = self.moments.sums[1] - fz.T @ self._fw
-        h = _blockwise(root.T, self._root_t.T)
+        if (among := self.moments.among_smaller) is not None:
+            t[among.coords] += among.data
+        else:
+            levels, q, _ = self.moments.blocks[1].shape
+            np.einsum("lalb->lab", t.reshape(levels, q, levels, q))[...] += self.moments.blocks[1]
+        self._root_t = self._smaller_roots(t, transposed=True)
+        self._zw = np.concatenate(self.moments.sums[1:]) - fz.T @ self._fw
+        h = self._smaller_roots(self._root_t.T, transposed=True)
         np.einsum("ii->i", h)[...] += 1
         self._lower = cholesky(h)
-        self._hw = lapack.dtrtrs(self._lower, _blockwise(root.T, self._zw), lower=True)[0]
+        root_zw = self._smaller_roots(self._zw, transposed=True)
+        self._hw = lapack.dtrtrs(self._lower, root_zw, lower=True)[0]
         self.gram = self.gram - self._hw.T @ self._hw
         self.log_det += 2 * np.log(self._lower.diagonal()).sum()
+
+    def _smaller_roots(self, matrix: np.ndarray, transposed: bool = False) -> np.ndarray:
+        """Λ₂, or its transpose, times `matrix`."""
+        parts = [
+            _blockwise(root.T if transposed else root, matrix[span])
+            for root, span in zip(self.roots[1:], self._spans, strict=True)
+        ]
+        return parts[0] if len(parts) == 1 else np.concatenate(parts)
 
     @cached_property
     def _larger_rest(self) -> np.ndarray:
@@ -66,10 +80,11 @@ class Whitened:
         if not self.roots:
             return []
         larger, smaller = self.moments.sums[0] @ weights, []
-        if len(self.roots) == 2:
+        if len(self.roots) >= 2:
             solved = lapack.dtrtrs(self._lower, self._hw @ weights, lower=True, trans=1)[0]
-            larger = larger - self.moments.cross @ _blockwise(self.roots[1], solved)
-            smaller = [self._zw @ weights - self._root_t.T @ solved]
+            larger = larger - self.moments.cross @ self._smaller_roots(solved)
+            stacked = self._zw @ weights - self._root_t.T @ solved
+            smaller = [stacked[span] for span in self._spans]
         scores = [_blockwise(self._larger_rest, larger), *smaller]
         return [
             score.reshape(-1, len(root), weights.shape[1])
@@ -82,11 +97,13 @@ class Whitened:
             return []
         rest = self._larger_rest
         blocks, smaller = rest @ self.moments.blocks[0], []
-        if len(self.roots) == 2:
-            root, q = self.roots[1], len(self.roots[1])
+        if len(self.roots) >= 2:
             inverse = invert(self._lower)
-            smaller = [2 * self._root_t.reshape(-1, q).T @ inverse.reshape(-1, q)]
-            k = _blockwise(root, _blockwise(root, inverse).T)
+            smaller = [
+                2 * self._root_t[:, span].reshape(-1, q).T @ inverse[:, span].reshape(-1, q)
+                for q, span in zip(map(len, self.roots[1:]), self._spans, strict=True)
+            ]
+            k = self._smaller_roots(self._smaller_roots(inverse).T)
             blocks -= rest @ _sandwich_blocks(self.moments.cross, k, rest.shape[1]) @ rest.mT
         return [2 * blocks.sum(axis=0) @ self.roots[0], *smaller]
 

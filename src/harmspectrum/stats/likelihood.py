@@ -50,6 +50,7 @@ class Profile:
     def beta_covariance(self) -> np.ndarray:
         return self.variance * invert(self._lower[:-1, :-1])
 
+    @cached_property
     def gradient(self) -> np.ndarray:
         weights = self.residual_weights[:, None] / np.sqrt(self.variance)
         if self.reml:
@@ -108,7 +109,7 @@ def minimise(moments: Moments, reml: bool, start: np.ndarray | None = None) -> P
             return seen[0].deviance + moments.n, np.zeros_like(u)
         if not seen or profile.deviance <= seen[0].deviance:
             seen[:] = [profile]
-        return profile.deviance, profile.gradient() * knee * np.cosh(u * unit) * unit
+        return profile.deviance, profile.gradient * knee * np.cosh(u * unit) * unit
 
     limit = np.arcsinh(LARGEST_THETA / knee) / unit
     minimize(
@@ -167,7 +168,7 @@ def curvature(profile: Profile) -> Curvature:
         up, down = (
             Profile(profile.moments, profile.theta + sign * step, profile.reml) for sign in (1, -1)
         )
-        hessian[j] = (up.gradient() - down.gradient()) / (2 * step[j])
+        hessian[j] = (up.gradient - down.gradient) / (2 * step[j])
         variance_slopes[j] = (up.beta_covariance - down.beta_covariance) / (2 * step[j])
     values, vectors = np.linalg.eigh((hessian + hessian.T) / 2 * np.outer(size, size))
     # The data say nothing along a flat direction. With slopes that is harmless: a correlation may
@@ -175,7 +176,7 @@ def curvature(profile: Profile) -> Curvature:
     curved = values > 1e-5
     directions = size[:, None] * vectors[:, curved]
     inverse = (directions / values[curved]) @ directions.T
-    gradient = profile.gradient()
+    gradient = profile.gradient
     converged = (
         gradient @ inverse @ gradient < 1e-4
         and abs((gradient * size) @ vectors[:, ~curved]).sum() < 1e-2
@@ -185,11 +186,13 @@ def curvature(profile: Profile) -> Curvature:
     return Curvature(bool(converged), 2 * inverse, variance_slopes)
 
 
-def satterthwaite(profile: Profile, around: Curvature, contrasts: np.ndarray) -> np.ndarray:
+def satterthwaite(
+    covariance: np.ndarray, dof: int, around: Curvature, contrasts: np.ndarray
+) -> np.ndarray:
     """Degrees of freedom for each row of `contrasts`: 2 over the variance of log Var(c'β).
 
     Profiling makes the residual variance orthogonal to θ, so its part, 2 / dof, simply adds.
     """
-    variances = (contrasts @ profile.beta_covariance * contrasts).sum(axis=-1)
+    variances = (contrasts @ covariance * contrasts).sum(axis=-1)
     slopes = (contrasts @ around.variance_slopes * contrasts).sum(axis=-1) / variances
-    return 2 / (2 / profile.dof + (around.theta_covariance @ slopes * slopes).sum(axis=0))
+    return 2 / (2 / dof + (around.theta_covariance @ slopes * slopes).sum(axis=0))

@@ -1,93 +1,97 @@
-"""Linear mixed models with up to two grouping factors, crossed or nested, by ML or REML."""
+"""Mixed models with crossed or nested groups: the ways in, and the linear model's results."""
 
 import warnings
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtr, stdtrit
 
-from harmspectrum.errors import InputError, listing
+from harmspectrum.errors import InputError
 from harmspectrum.stats.design import Design, build_design
-from harmspectrum.stats.likelihood import Profile, curvature, minimise, satterthwaite
+from harmspectrum.stats.families import check_family
+from harmspectrum.stats.fitted import FixedPart, MixedFit, coefficient_table, inflation_factors
+from harmspectrum.stats.fitted import left_out as left_out
+from harmspectrum.stats.formula import EXAMPLE, Formula, parse_formula
+from harmspectrum.stats.generalised import fit_generalised
+from harmspectrum.stats.hypotheses import Satterthwaite, Wald
+from harmspectrum.stats.likelihood import Profile, curvature, minimise
 from harmspectrum.stats.threads import one_thread
 
 
 class FitWarning(UserWarning):
-    """A fit left out terms, or did not converge."""
-
-
-@dataclass(frozen=True, repr=False)
-class MixedFit:
-    """A fitted mixed model, in the units of the data."""
-
-    coefficients: pd.DataFrame  # by term: estimate, std_error, df, p_value
-    variances: dict[str, float]  # by group, and "residual"
-    covariances: dict[str, pd.DataFrame]  # of each group's intercept and slopes
-    effects: dict[str, pd.DataFrame]  # predicted for each level of each group
-    vif: pd.Series  # the variance inflation factor of each term but the intercept
-    deviance: float  # -2 log-likelihood, or the REML criterion
-    reml: bool
-    r2_marginal: float
-    n: int
-    n_missing: int  # rows left out for a missing value
-    n_parameters: int  # coefficients and variances
-    dropped: dict[str, str]  # term: "constant" or "collinear"
-    converged: bool
-
-    @property
-    def bic(self) -> float:
-        """Compare models with different fixed terms only when they are fitted by ML."""
-        return self.deviance + self.n_parameters * float(np.log(self.n))
-
-    def intervals(self, level: float = 0.95) -> pd.DataFrame:
-        """`ci_low` and `ci_high` for each term, from the t distribution."""
-        table = self.coefficients
-        margin = stdtrit(table["df"], (1 + level) / 2) * table["std_error"]
-        return pd.DataFrame(
-            {"ci_low": table["estimate"] - margin, "ci_high": table["estimate"] + margin}
-        )
-
-    def problems(self) -> list[str]:
-        found = left_out(self.dropped)
-        if not self.converged:
-            found.append(
-                "The fit did not converge to one optimum. Simplify the random effects, or use "
-                "fewer terms that are constant within a group."
-            )
-        return found
-
-    def __repr__(self) -> str:
-        missing = f" ({self.n_missing:,} more had a missing value)" if self.n_missing else ""
-        variances = ", ".join(f"{name} {value:.4g}" for name, value in self.variances.items())
-        lines = [
-            f"Mixed model by {'REML' if self.reml else 'ML'} on {self.n:,} rows{missing}",
-            f"Deviance {self.deviance:.3f}, marginal R² {self.r2_marginal:.4f}",
-            f"Variances: {variances}",
-            self.coefficients.to_string(float_format="{:.4g}".format),
-        ]
-        return "\n".join(lines + self.problems())
+    """A fit has one of the problems that `MixedFit.problems` describes."""
 
 
 def fit_mixed(
     frame: pd.DataFrame,
-    response: str,
+    response: str | None = None,
     fixed: Sequence[str] = (),
     groups: Sequence[str] = (),
     reml: bool = True,
     slopes: Mapping[str, Sequence[str]] | None = None,
+    *,
+    family: str = "gaussian",
+    formula: str | None = None,
 ) -> MixedFit:
-    """Fit `response ~ fixed + (1 + slopes | group)` for each group, as lme4's `lmer` does.
+    """Fit a mixed model, as R's `lmer`, `glmmTMB` and `clmm` do.
 
-    An entry of `fixed` is a column, or `"a:b"` for the product of two. A column of text or
-    categories is compared with its first level. P-values use Satterthwaite's degrees of freedom.
-    Rows with a missing value are counted in `n_missing`. Constant and collinear terms are named
-    in `dropped`, with a warning.
+    Parameters
+    ----------
+    frame
+        A row for each rating. Rows with a missing value are left out, and counted in `n_missing`.
+    response
+        The column to explain.
+    fixed
+        Each entry is a column, or `"a:b"` for a product. A column of text or categories is
+        compared with its first level. Constant and collinear terms are named in `dropped`.
+    groups
+        The columns whose levels each get a random intercept, such as the rater and the item.
+    reml
+        Whether a Gaussian model is fitted by REML or by ML. The other families always use ML.
+    slopes
+        For a group of a Gaussian model, the columns on which its levels have slopes of their own.
+    family
+        `"gaussian"`; `"binary"` for two values; `"ordinal"` for ordered steps; or `"bounded"` for
+        0 to 1, with both ends allowed. The last three have a logit link and up to two groups.
+    formula
+        The model in lme4's notation, in place of `response`, `fixed`, `groups` and `slopes`.
+
+    Returns
+    -------
+    The fit, with its `coefficients`, `tests`, `variances` and `predict`. Whatever its `problems()`
+    lists, such as separation or a variance at zero, is also given as a warning.
+
+    Examples
+    --------
+    >>> rng = np.random.default_rng(0)
+    >>> rater, item = np.divmod(np.arange(30 * 40), 40)
+    >>> age = rng.normal(size=30)[rater]
+    >>> harm = age + rng.normal(size=30)[rater] + rng.normal(size=40)[item]
+    >>> unsafe = harm + rng.logistic(size=len(harm)) > 0
+    >>> frame = pd.DataFrame({"rater": rater, "item": item, "age": age, "unsafe": unsafe})
+    >>> fit = fit_mixed(frame, formula="unsafe ~ age + (1 | rater) + (1 | item)", family="binary")
+    >>> bool(fit.tests.at["age", "p_value"] < 0.05)
+    True
     """
+    check_family(family)
+    fixed, groups = names(fixed), names(groups)
     slopes = {group: names(each) for group, each in (slopes or {}).items()}
-    design = build_design(frame, response, names(fixed), names(groups), slopes)
-    fit = fit_design(design, reml=reml)
+    parsed: Formula | None = None
+    if formula is not None:
+        if response is not None or fixed or groups or slopes:
+            raise InputError(
+                "`formula` takes the place of `response`, `fixed`, `groups` and `slopes`. Give "
+                "one or the other."
+            )
+        parsed = parse_formula(formula)
+        frame, response, fixed = parsed.extend(frame), parsed.response, parsed.fixed
+        groups, slopes = list(parsed.slopes), parsed.slopes
+    elif response is None or ("~" in str(response) and response not in frame.columns):
+        raise InputError(f"Name a column as `response`, or give formula={EXAMPLE}.")
+    steps = family in ("binary", "ordinal")
+    design = build_design(frame, response, fixed, groups, slopes, steps=steps)
+    fit = replace(fit_design(design, reml=reml, family=family), _formula=parsed)
     warn(fit.problems())
     return fit
 
@@ -95,11 +99,6 @@ def fit_mixed(
 def names(given: Sequence[str]) -> list[str]:
     """A list of column names, from a list or from one name."""
     return [given] if isinstance(given, str) else list(given)
-
-
-def left_out(dropped: Mapping[str, str]) -> list[str]:
-    by_reason = {why: [t for t in dropped if dropped[t] == why] for why in dropped.values()}
-    return [f"Left out as {why}: {listing(terms)}." for why, terms in by_reason.items()]
 
 
 def warn(problems: list[str]) -> None:
@@ -132,28 +131,28 @@ def deviance_in_units(design: Design, columns: list[int], profile: Profile) -> f
 
 
 @one_thread()
-def fit_design(design: Design, columns: Sequence[int] | None = None, *, reml: bool) -> MixedFit:
-    kept, dropped = design.independent(range(len(design.terms)) if columns is None else columns)
+def fit_design(
+    design: Design, columns: Sequence[int] | None = None, *, reml: bool, family: str = "gaussian"
+) -> MixedFit:
+    """Fit some columns of a design, the intercept first, or else all. It gives no warnings."""
+    check_family(family)
+    columns = range(len(design.terms)) if columns is None else columns
+    if family != "gaussian":
+        return fit_generalised(design, columns, family)
+    kept, dropped = design.independent(columns)
     profile = best_profile(design, kept, reml)
     around = curvature(profile)
 
-    # Each coefficient in the data's units is a contrast of the standardised ones.
     unit = design.scale[-1]
-    contrasts = np.diag(unit / design.scale[kept])
-    contrasts[0] -= design.centre[kept] * contrasts.diagonal()
-    estimate = contrasts @ profile.beta
+    to_units = design.to_units(kept, unit)
+    estimate = to_units @ profile.beta
     estimate[0] += design.centre[-1]
-    error = np.sqrt((contrasts @ profile.beta_covariance * contrasts).sum(axis=1))
-    df = satterthwaite(profile, around, contrasts)
-    coefficients = pd.DataFrame(
-        {
-            "estimate": estimate,
-            "std_error": error,
-            "df": df,
-            "p_value": 2 * stdtr(df, -abs(estimate / error)),
-        },
-        index=pd.Index([design.terms[column] for column in kept], name="term"),
-    )
+    terms = [design.terms[column] for column in kept]
+    reference = Satterthwaite(to_units, profile.beta_covariance, profile.dof, around)
+    covariance = to_units @ profile.beta_covariance @ to_units.T
+    wald = Wald(estimate, covariance, reference)
+    index = pd.Index(terms, name="term")
+    df = reference.each(np.eye(len(kept)))
 
     residual = float(profile.variance * unit**2)
     covariances, effects = {}, {}
@@ -165,13 +164,12 @@ def fit_design(design: Design, columns: Sequence[int] | None = None, *, reml: bo
         effects[factor.name] = pd.DataFrame(
             unit * effect @ factor.unscale.T, factor.levels.rename(factor.name), factor.terms
         )
-    correlations = profile.moments.gram[1:-1, 1:-1] / design.moments.n
     return MixedFit(
-        coefficients=coefficients,
+        coefficients=coefficient_table(index, wald, np.sqrt(covariance.diagonal()), df),
         variances={**_flatten(covariances), "residual": residual},
         covariances=covariances,
         effects=effects,
-        vif=pd.Series(np.linalg.inv(correlations).diagonal(), coefficients.index[1:]),
+        vif=pd.Series(inflation_factors(design, kept), index[1:]),
         deviance=deviance_in_units(design, kept, profile),
         reml=reml,
         r2_marginal=_r2_marginal(profile),
@@ -180,6 +178,14 @@ def fit_design(design: Design, columns: Sequence[int] | None = None, *, reml: bo
         n_parameters=len(kept) + len(profile.theta) + 1,
         dropped=dropped,
         converged=around.converged,
+        _fixed=FixedPart.of(design, columns, dict(zip(terms, estimate, strict=True))),
+        _wald=wald,
+        _cautions=[
+            f"The intercept and slopes of {factor.name!r} are estimated as perfectly correlated, "
+            "so a variance among them is at zero. These data may not support so many slopes."
+            for factor, root in zip(design.factors, profile.roots, strict=True)
+            if not root.diagonal().all() and np.diag(covariances[factor.name]).all()
+        ],
     )
 
 

@@ -15,15 +15,16 @@ CELLS_IN_A_CHUNK = 2_000_000
 class Moments:
     """Cross-products of W = [X y] and of each grouping factor's design Z.
 
-    There are at most two factors, the larger first. Z has a column for each of a level's q random
-    terms, level after level.
+    The largest factor is first. Z has a column for each of a level's q random terms, level after
+    level. Z₂ stands for the designs of all the other factors, side by side.
     """
 
     n: int
     gram: np.ndarray  # W'W
     blocks: tuple[np.ndarray, ...]  # the diagonal blocks of each Z'Z: (levels, q, q)
     sums: tuple[np.ndarray, ...]  # each Z'W
-    cross: np.ndarray | sparse.csr_array | None  # Z1'Z2
+    cross: np.ndarray | sparse.csr_array | None  # Z₁'Z₂
+    among_smaller: sparse.coo_array | None  # Z₂'Z₂, if Z₂ holds several factors
 
     def select(self, columns: Sequence[int]) -> "Moments":
         """The moments of some columns of W."""
@@ -66,12 +67,16 @@ def accumulate(
         (z.T @ terms).reshape(-1, terms.shape[1], terms.shape[1])
         for z, (_, terms) in zip(designs, factors, strict=True)
     )
-    cross = None
-    if len(designs) == 2:
-        cross = sparse.csr_array(designs[0].T @ designs[1])
+    cross = among_smaller = None
+    if len(designs) >= 2:
+        smaller = designs[1]
+        if len(designs) > 2:
+            smaller = sparse.hstack(designs[1:], format="csr")
+            among_smaller = sparse.coo_array(smaller.T @ smaller)
+        cross = sparse.csr_array(designs[0].T @ smaller)
         if cross.nnz > DENSE_ABOVE * cross.shape[0] * cross.shape[1]:
             cross = cross.toarray()
-    return Moments(n, gram, blocks, tuple(sums), cross)
+    return Moments(n, gram, blocks, tuple(sums), cross, among_smaller)
 
 
 def _random_design(codes: np.ndarray, terms: np.ndarray) -> sparse.csr_array:
