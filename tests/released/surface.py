@@ -68,13 +68,16 @@ def rules(folder):
 
 
 def functions():
-    """Give each argument with its default and, unless it is keyword-only, its position."""
+    """Give each argument with its default and, unless it is keyword-only, its position.
+
+    An argument with a default is listed without it too, since gaining one breaks no call.
+    """
     return [
-        f"{name}({each.name}"
-        + ("" if each.default is each.empty else f"={each.default!r}")
-        + (")" if each.kind is each.KEYWORD_ONLY else f") at {position}")
+        f"{name}({each.name}{default})"
+        + ("" if each.kind is each.KEYWORD_ONLY else f" at {position}")
         for name, signature in _signatures().items()
         for position, each in enumerate(signature.parameters.values())
+        for default in ([""] if each.default is each.empty else ["", f"={each.default!r}"])
     ]
 
 
