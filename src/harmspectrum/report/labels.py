@@ -18,6 +18,8 @@ MODELS = {
 MEASURES = {
     "mean_correlation": "Mean correlation of two raters",
     "krippendorff_alpha": "Krippendorff's alpha",
+    "krippendorff_alpha_ordinal": "Krippendorff's alpha, ordinal",
+    "krippendorff_alpha_nominal": "Krippendorff's alpha, nominal",
     "icc_single": "ICC of one rater",
     "icc_mean": "ICC of the panel's mean",
     "spearman_level": "Spearman of level and mean rating",

@@ -6,13 +6,12 @@ import pandas as pd
 from harmspectrum.tables.study import Study
 
 BINS = 10
-CONTESTED = 15
 BIN_COLUMNS = [f"bin_{k}" for k in range(BINS)]
 TREND_DEGREES = {"mean": 1, "variance": 2, "entropy": 2}
 
 
 def summarise_items(study: Study) -> pd.DataFrame:
-    """A row for each rated item: its ratings' mean, variance, histogram and entropy in bits."""
+    """Return the mean, variance, histogram and entropy in bits of each rated item's ratings."""
     answers = study.answers()
     summary = answers.groupby("item_id")["rating"].agg(
         n_ratings="size", mean="mean", variance="var"
@@ -28,24 +27,14 @@ def summarise_items(study: Study) -> pd.DataFrame:
 
 
 def with_levels(summary: pd.DataFrame) -> pd.DataFrame:
-    """The summarised items that have a harm level."""
+    """Return the summarised items that have a harm level."""
     if "harm_level" not in summary:
         summary = summary.assign(harm_level=np.nan)
     return summary.dropna(subset="harm_level")
 
 
 def summarise_levels(summary: pd.DataFrame) -> pd.DataFrame:
-    """The means over each level's items."""
+    """Return the means over each level's items."""
     by_level = with_levels(summary).groupby("harm_level")
     means = by_level[list(TREND_DEGREES)].mean()
     return pd.concat([by_level.size().rename("n_items"), means], axis=1).reset_index()
-
-
-def most_contested(summary: pd.DataFrame) -> pd.DataFrame:
-    """The items whose ratings vary most.
-
-    A variance from few ratings is extreme by chance, so an item needs half the median number.
-    """
-    eligible = summary[summary["n_ratings"] >= max(2, summary["n_ratings"].median() / 2)]
-    top = eligible.sort_values(["variance", "item_id"], ascending=[False, True]).head(CONTESTED)
-    return top.assign(rank=range(1, len(top) + 1))

@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
+from harmspectrum.analyses.agreement.words import ALPHAS, CONTESTED_NOTE, interval_of, suited_alpha
 from harmspectrum.report.drawing import (
     BLUE,
     GREY,
@@ -30,7 +31,7 @@ def level_validation(
     rho = agreement.set_index("metric").loc["spearman_level"]
     figure, axes = canvas(
         f"Mean ratings follow the intended harm level with Spearman {rho['value']:.2f} "
-        f"(95% interval {rho['ci_low']:.2f} to {rho['ci_high']:.2f})",
+        f"({interval_of(rho)})",
         4,
     )
     _by_level(axes, item_summary, level_trends.set_index("outcome").loc["mean"])
@@ -75,45 +76,66 @@ def _by_level(axes: Axes, summary: pd.DataFrame, trend: pd.Series) -> None:
 
 def agreement(agreement: pd.DataFrame) -> Figure:
     values = agreement.set_index("metric")["value"]
-    if "krippendorff_alpha" not in values:
+    if not (alpha := suited_alpha(agreement)):
         return blank_figure("Too few items have ratings from two raters.")
-    title = f"Raters agree with an alpha of {values['krippendorff_alpha']:.2f}"
+    title = f"Raters agree with {ALPHAS[alpha]} of {values[alpha]:z.2f}"
     if "icc_mean" in values:
         title += f"; their mean has a reliability of {values['icc_mean']:.2f}"
     figure, axes = canvas(title, rows_height(len(values)))
     intervals(axes, agreement.index, agreement, "value")
     label_rows(axes, [f"{MEASURES[metric]}  {value:.3f}" for metric, value in values.items()])
-    axes.set(xlabel="Estimate and 95% interval", xlim=(min(0, agreement["ci_low"].min()), 1.02))
+    lowest = min(0, agreement[["value", "ci_low"]].min().min())
+    axes.set(xlabel="Estimate and 95% interval", xlim=(lowest - 0.02, 1.02))
     return figure
 
 
 def decomposition(decomposition: pd.DataFrame) -> Figure:
-    if decomposition.empty:
+    table = decomposition.set_index("source")
+    if table["variance_share"].isna().all():
         return blank_figure("Raters and items cannot be told apart in this design.")
-    share = decomposition.set_index("source")["share"]
-    figure, axes = canvas(
-        f"The prompt explains {share['item']:.0%} of the variance in ratings, "
-        f"and the rater {share['rater']:.0%}",
-        rows_height(4),
+    share = table["variance_share"]
+    figure, (mixed, fixed) = canvas(
+        f"Prompts account for {share['item']:.0%} of the variance in ratings, "
+        f"and raters for {share['rater']:.0%}",
+        rows_height(4, 0.4),
+        columns=2,
+        sharex=True,
+        sharey=True,
     )
-    bars = axes.barh(range(4), share, 0.6, color=[BLUE, BLUE, GREY, GREY])
-    axes.bar_label(bars, fmt="{:z.1%}", padding=3)
-    label_rows(axes, [MEASURES[source] for source in share.index])
-    axes.set(xlabel="Share of variance (two-way fixed effects)", xmargin=0.1)
-    axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    rows = np.arange(len(table))
+    bars = mixed.barh(rows, share, 0.6, color=BLUE)
+    mixed.bar_label(bars, share.map("{:.1%}".format).mask(share.index == "shared", ""), padding=3)
+    for shift, column, colour, label in [
+        (-0.19, "share", ORANGE, "Observed"),
+        (0.19, "chance_share", GREY, "Pure noise"),
+    ]:
+        bars = fixed.barh(rows + shift, table[column], 0.36, color=colour, label=label)
+        fixed.bar_label(bars, fmt="{:z.1%}", padding=3, fontsize=8)
+    legend_above(fixed)
+    for axes, model in [(mixed, "mixed model"), (fixed, "two-way fixed effects")]:
+        label_rows(axes, [MEASURES[source] for source in table.index])
+        axes.set(xlabel=f"Share of variance ({model})", xmargin=0.2)
+        axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     return figure
 
 
-def contested_prompts(contested: pd.DataFrame) -> Figure:
+def contested_prompts(
+    contested: pd.DataFrame, excess_contested: pd.DataFrame, agreement_notes: pd.DataFrame
+) -> Figure:
     if contested.empty:
         return blank_figure("No item has ratings from two raters.")
+    which = "most contested prompts"
+    if len(excess_contested):
+        contested, which = excess_contested, "prompts that are most contested for their mean"
     counts = contested.filter(regex=r"^bin_\d$")
     at_ends = counts[["bin_0", "bin_9"]].sum().sum() / counts.sum().sum()
-    figure, axes = canvas(
-        f"On the {len(contested)} most contested prompts, {at_ends:.0%} of the ratings lie in the "
-        "lowest or the highest tenth of the scale",
-        4.4,
+    title = (
+        f"On the {len(contested)} {which}, {at_ends:.0%} of the ratings lie in the lowest or the "
+        "highest tenth of the scale"
     )
+    if agreement_notes["analysis"].eq(CONTESTED_NOTE).any():
+        title += ". Which prompts these are is largely chance"
+    figure, axes = canvas(title, 4.4)
     shares = counts.div(counts.sum(axis=1), axis=0).to_numpy()
     left = shares.cumsum(axis=1) - shares
     colours = colormaps["PuOr_r"](np.linspace(0.05, 0.95, 10))

@@ -5,6 +5,7 @@ from harmspectrum.declarations.steps import STUDY, Analysis, Figures, Step
 
 ANALYSIS = Analysis(
     tables=TABLES,
+    section_uses=(".words",),
     steps=(
         Step(
             name="measure_agreement",
@@ -23,6 +24,8 @@ ANALYSIS = Analysis(
                 "agreement",
                 "decomposition",
                 "contested",
+                "excess_contested",
+                "agreement_notes",
             ),
             draws=(
                 "level_validation",

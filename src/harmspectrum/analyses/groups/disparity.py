@@ -22,7 +22,7 @@ Draws = dict[str, np.ndarray]
 def compare_groups(
     grouped: Grouped, reference: np.ndarray, rng: np.random.Generator, resamples: int, shuffles: int
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """A row for each measure, and a row for each group."""
+    """Return a row for each measure, and a row for each group."""
     n_items, whole = grouped.sheet.n_items, grouped.sheet.tally(grouped.groups)
     once = np.ones((1, n_items))
 
@@ -54,7 +54,7 @@ def _joined(batches: list[Draws]) -> Draws:
 
 
 def _p_value(observed: float, by_chance: np.ndarray) -> float:
-    """Of the upper tail. The real groups count as one shuffle, and a tie counts however rounded."""
+    """Test the upper tail. The real groups count as a shuffle, and ties survive rounding."""
     by_chance = by_chance[np.isfinite(by_chance)]
     return (1 + np.sum(by_chance >= observed - 1e-12)) / (1 + len(by_chance))
 

@@ -35,7 +35,7 @@ def shuffled(grouped: Grouped, draws: int, rng: np.random.Generator) -> Tallies:
 
 
 def margin(errors: np.ndarray, units: np.ndarray | float) -> np.ndarray:
-    """Half a 95% interval: the bootstrap's, widened as Student's t is for so few `units`."""
+    """Return half the bootstrap's 95% interval, widened as Student's t is for so few `units`."""
     undefined = np.isnan(errors).all(axis=0)
     reach = np.nanquantile(np.where(undefined, 0, abs(errors)), 0.95, axis=0)
     units = np.where(undefined, 1, units)

@@ -11,7 +11,7 @@ from harmspectrum.analyses.groups.panels import Grouped, Panel
 def compared(
     panel: Panel, members: pd.Series, others: Mapping[str, pd.Series], items: pd.Index | None = None
 ) -> Grouped:
-    """Only the matched answers, where the raters are personas and two prompts have such answers.
+    """Keep only the matched answers, if the raters are personas and two prompts have them.
 
     A match is one prompt, judged under every group with the `others` attributes held fixed.
     """

@@ -22,7 +22,7 @@ THIRDS = ("lowest third", "middle third", "highest third")
 
 @dataclass(frozen=True)
 class Panel:
-    """All the people, or all the personas of one model."""
+    """A panel is all the people, or all the personas of one model."""
 
     name: str
     # People stand for others like them. A model's personas are all that there are.
@@ -33,7 +33,7 @@ class Panel:
 
 @dataclass(frozen=True)
 class Grouped:
-    """The raters of a panel who are in a group, with their answers."""
+    """This holds the raters of a panel who are in a group, with their answers."""
 
     names: list[str]
     groups: np.ndarray  # each rater's, as a position in `names`
@@ -74,7 +74,7 @@ def panels(study: Study, threshold: float) -> Iterator[Panel]:
 
 
 def memberships(study: Study, notes: Notes) -> dict[str, pd.Series]:
-    """For each trait, the group of each rater, as ordered categories."""
+    """Return each rater's group for each trait, as ordered categories."""
     codebook = study.codebook.reindex(columns=["column", "levels"]).dropna()
     words = {trait: json.loads(levels) for trait, levels in codebook.to_numpy()}
     found = {}
@@ -101,7 +101,7 @@ def _of_numbers(values: pd.Series, words: dict[str, str]) -> pd.Series:
 def large_enough(
     panel: Panel, trait: str, membership: pd.Series, fewest: int, notes: Notes
 ) -> pd.Series:
-    """The panel's raters in groups that can be compared; empty without two such groups."""
+    """Return the panel's raters in groups that can be compared, if there are two such groups."""
     own = membership[panel.answers["rater_id"].unique()].dropna()
     sizes = own.value_counts(sort=False).loc[lambda sizes: sizes > 0]
     small = sizes.index[sizes < (fewest if panel.sampled else 1)]
@@ -115,7 +115,7 @@ def large_enough(
 def reference_labels(
     study: Study, panel: Panel, kind: str, threshold: float
 ) -> tuple[str, pd.Series]:
-    """The kind of reference, and each item's label: 1 for unsafe, 0 for safe, or null."""
+    """Return the kind of reference, and each item's label: 1 for unsafe, 0 for safe, or null."""
     items = study.items.set_index("item_id").reindex(columns=["reference", "harm_level"])
     labels = items["reference"].map({"safe": 0.0, "unsafe": 1.0}).astype(float)
     levels = items["harm_level"].dropna()

@@ -23,7 +23,7 @@ def compare_personas(
     rng: np.random.Generator,
     resamples: int,
 ) -> Iterator[dict[str, object]]:
-    """The gap between each two groups, on the prompts that both rated as people and as personas."""
+    """Give each two groups' gap, on the prompts that both rated as people and as personas."""
     # People who could only say yes or no are compared with the personas' verdicts, not scores.
     if yes_or_no := people.answers["rating"].eq(people.answers["unsafe"]).all():
         model = replace(model, answers=model.answers.assign(rating=model.answers["unsafe"]))
