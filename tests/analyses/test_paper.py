@@ -6,6 +6,7 @@ import pytest
 from pytest import approx
 
 from harmspectrum.analyses.agreement.measures import measure_agreement
+from harmspectrum.analyses.explained.checks import check_r2
 from harmspectrum.analyses.regressions.fits import regress
 from harmspectrum.catalogue import PARTS
 from harmspectrum.papers.pluriharms.replication import replicate
@@ -40,7 +41,24 @@ def test_decomposition_matches_r(tables):
         "shared": 0.000588656,
         "residual": 0.443261084,
     }
-    assert dict(tables["decomposition"].to_numpy()) == approx(expected, abs=1e-8)
+    assert dict(tables["decomposition"][["source", "share"]].to_numpy()) == approx(
+        expected, abs=1e-8
+    )
+
+
+def test_four_of_the_most_contested_prompts_stay_after_allowing_for_the_scale(tables):
+    assert tables["excess_contested"]["item_id"].isin(tables["contested"]["item_id"]).sum() == 4
+    assert tables["agreement_notes"].empty
+
+
+def test_the_features_explain_more_than_chance_and_the_traits_do_not(pluriharms, tables):
+    checked = check_r2(pluriharms, tables["fits"], tables["coefficients"], shuffles=199, seed=0)
+    table = checked["explained"].set_index(["model", "spec"])
+    # Refits of the whole mixed model give chance levels of 0.16 and 0.018, and 0.08 held out.
+    assert table.at[("features", "published"), "r2_chance"] == approx(0.16, abs=0.02)
+    assert table.at[("traits", "crossed"), "r2_chance"] == approx(0.018, abs=0.002)
+    assert table.at[("features", "crossed"), "r2_held_out"] == approx(0.08, abs=0.03)
+    assert table["p_value"].lt(0.05).groupby("model").mean().tolist() == [1, 0]
 
 
 def test_every_model_is_fitted_under_both_specs_and_compared_on_the_same_rows(tables):

@@ -9,7 +9,7 @@ import pytest
 
 ANALYSES = {"measure_agreement", "fit_regressions", "recover_effects", "report"}
 ANALYSES |= {"draw_agreement", "draw_regressions", "draw_recovery"}
-ANALYSES |= {"check_terms", "measure_order", "draw_checks", "draw_order"}
+ANALYSES |= {"check_r2", "check_terms", "measure_order", "draw_checks", "draw_order"}
 FROM_RATE = {"simulate_panel", "draw_ratings", *ANALYSES}
 FROM_CURATE = {"curate_pool", "draw_curate", *FROM_RATE}
 FROM_DEDUPLICATE = {"deduplicate_variants", "draw_deduplicate", *FROM_CURATE}

@@ -7,6 +7,7 @@ FOLDERS = [
     "recovery",
     "agreement",
     "regressions",
+    "explained",
     "robustness",
     "order",
     "audit",

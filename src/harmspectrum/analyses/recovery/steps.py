@@ -8,7 +8,7 @@ ANALYSIS = Analysis(
     enabled=lambda study: study.simulated_panel,
     tables=TABLES,
     # What else is found in such ratings says nothing about anyone.
-    instead_of=("agreement", "regressions", "robustness", "audit", "benchmark"),
+    instead_of=("agreement", "regressions", "explained", "robustness", "audit", "benchmark"),
     steps=(
         Step(
             name="recover_effects",
