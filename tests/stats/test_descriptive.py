@@ -10,7 +10,7 @@ from harmspectrum.analyses.agreement.measures import level_trends
 from harmspectrum.stats.correlation import spearman
 from harmspectrum.stats.false_discovery import q_values
 from harmspectrum.stats.fixed_effects import two_way_shares
-from harmspectrum.stats.resampling import percentile_interval
+from harmspectrum.stats.resampling import resampled_totals, summary
 
 
 @pytest.mark.parametrize("keep", [0.15, 0.6, 1])
@@ -47,5 +47,6 @@ def test_q_values_match_scipy_and_count_unrun_tests():
 
 def test_the_bootstrap_interval_of_a_mean_is_near_the_normal_one():
     x = np.random.default_rng(0).normal(size=400)
-    interval = percentile_interval(lambda rows: x[rows].mean(), 400, np.random.default_rng(1), 4000)
+    totals = resampled_totals(x[:, None], np.arange(400), np.random.default_rng(1), 4000)
+    interval = summary(totals[:, 0] / 400)[1:]
     assert interval == approx(stats.norm.interval(0.95, x.mean(), stats.sem(x)), abs=0.01)

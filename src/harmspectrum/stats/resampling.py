@@ -1,6 +1,6 @@
 """Every bootstrap resample is drawn here, and most are summarised here too."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -41,16 +41,6 @@ def quantiles(values: np.ndarray, at: Sequence[float] = (0.025, 0.975)) -> np.nd
     """By default the ends of a 95% interval. A draw that is undefined is left out."""
     values = values[np.isfinite(values)]
     return np.quantile(values, at) if len(values) else np.full(len(at), np.nan)
-
-
-def percentile_interval(
-    statistic: Callable[[np.ndarray], float], n: int, rng: np.random.Generator, resamples: int
-) -> tuple[float, float]:
-    """The 95% interval of `statistic`, which takes the positions of `n` resampled units."""
-    with np.errstate(invalid="ignore", divide="ignore"):
-        values = np.array([statistic(draw_positions(n, n, rng)) for _ in range(resamples)])
-    low, high = quantiles(values)
-    return float(low), float(high)
 
 
 def resampled_totals(
