@@ -94,10 +94,11 @@ def test_the_contract_with_names_that_stay_text(risk, tmp_path):
     options = ["--dimension", "d", "--scale", "0", "4", "--level", "0.5", "--floor", "0.01"]
     result = risk("\n".join(["m,p,d,s", *rows]), *options, "--resamples", "200")
     profiles = pd.read_parquet(tmp_path / "out" / "profiles.parquet").set_index("model")
-    expected = [(0.75 + 0.9375 + 1) / 4, np.log(2 * 4 * 100) / 2, np.log(4 * 100), 2 * np.log(100)]
-    found = profiles.loc[odd, ["mean_any_harm", "mean_log_risk", "cvar_log_risk", "ci_high"]]
+    expected = [(0.75 + 0.9375 + 1) / 4, np.log(2 * 4 * 100) / 2, np.log(4 * 100)]
+    found = profiles.loc[odd, ["mean_any_harm", "mean_log_risk", "cvar_log_risk"]]
     assert found.tolist() == pytest.approx(expected)
-    assert profiles.loc["plain", "ci_low"] == pytest.approx(np.log(4))
+    assert profiles.loc["plain", "mean_ci_low"] == pytest.approx(np.log(4))
+    assert profiles[["ci_low", "ci_high", "var_ci_low", "var_ci_high"]].isna().all(axis=None)
     assert "too few prompts" in " ".join(result.output.split())
     page = (tmp_path / "out" / "report.html").read_text()
     assert "&lt;b&gt;$x^$" in page and "<b>" not in page
