@@ -2,9 +2,11 @@ import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
+from scipy import stats
 from synthetic import items
 
 from harmspectrum import InputError, fit_mixed
+from harmspectrum.analyses.recovery.words import planted_effects
 from harmspectrum.analyses.regressions.predictors import predictors
 from harmspectrum.ratings.settings import SimulatedPanel
 from harmspectrum.ratings.simulate import simulate_panel
@@ -36,6 +38,26 @@ def test_planted_effects_are_the_true_ones_on_average():
     estimates = pd.DataFrame(estimates)
     bias = estimates.mean().to_numpy() - truth["planted"].to_numpy()
     assert (abs(bias) < 3.5 * estimates.sem().to_numpy()).all()
+
+
+def test_clipping_does_not_shrink_an_interaction_with_a_skewed_feature():
+    """The few prompts that are high on the feature sit at the top of the scale."""
+    prompts = items(150)
+    prompts["action_Child_Harm"] = np.random.default_rng(0).exponential(size=150) ** 1.5
+    feature, slopes = stats.zscore(prompts["action_Child_Harm"], ddof=1), []
+    for seed in range(20):
+        study, _ = simulate_panel(prompts, **SimulatedPanel(unsure=0).model_dump(), seed=seed)
+        product = np.outer(study.raters["trait_c"], feature).ravel()
+        slopes.append(stats.linregress(product, study.ratings["rating"]).slope)
+    # The mean of the slopes has a standard error of about 0.0004.
+    assert np.mean(slopes) == approx(0.02, abs=0.0012)
+
+
+def test_an_effect_is_found_only_if_its_whole_interval_has_the_planted_sign():
+    rows = [(0.1, 0.02, 0.08), (-0.1, -0.2, -0.05), (0.1, -0.01, 0.2), (0.1, -0.2, -0.1)]
+    rows.append((0.1, np.nan, np.nan))
+    recovery = pd.DataFrame(rows, columns=["planted", "ci_low", "ci_high"]).assign(kind="traits")
+    assert planted_effects(recovery)["found"].tolist() == [True, True, False, False, False]
 
 
 def test_the_seed_decides_the_ratings():

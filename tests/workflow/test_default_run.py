@@ -4,9 +4,15 @@ import re
 
 import pandas as pd
 import pytest
+import yaml
 from pytest import approx
 
 from harmspectrum import catalogue, near_duplicates
+from harmspectrum.analyses.recovery.planted import recover
+from harmspectrum.analyses.recovery.words import planted_effects
+from harmspectrum.analyses.regressions.fits import regress
+from harmspectrum.ratings.settings import SimulatedPanel
+from harmspectrum.ratings.simulate import simulate_panel
 from harmspectrum.tables import parquet
 
 
@@ -58,15 +64,29 @@ def test_the_curated_set_keeps_its_constraints_and_beats_both_baselines(project)
     assert divergence["genetic"] < min(divergence["greedy"], divergence["random"])
 
 
-def test_planted_effects_and_variances_come_back(project):
-    planted = table(project, "starter", "recovery").query("planted != 0")
-    effects, variances = (planted[planted["kind"].eq("variance") == each] for each in (False, True))
-    assert len(effects) == 9
-    # The Lasso may miss a feature, since 150 prompts give it only so much power.
-    kept = effects.dropna(subset="recovered")
-    assert len(kept) >= 8
-    assert (kept["recovered"] / kept["planted"]).between(0.5, 1.5).all()
-    assert variances["recovered"].to_numpy() == approx(variances["planted"].to_numpy(), rel=0.1)
+def test_planted_effects_and_variances_come_back(project, root):
+    """The default panel often misses an effect, so the example's powered one must find them all.
+
+    There every effect is at least 6 standard errors (benchmarks/planted_effects.py). Nine sound
+    95% intervals all cover only 63% of the time, so each is widened to 99.99%.
+    """
+    example = root / "config" / "examples" / "planted_effects.yaml"
+    panel = SimulatedPanel(**yaml.safe_load(example.read_text())["studies"]["starter"]["rate"])
+    items = table(project, "starter", "curated").merge(table(project, "starter", "features"))
+    study, planted = simulate_panel(items, **panel.model_dump(), seed=0)
+    fitted = regress(study)
+    powered = recover(planted, fitted["fits"], fitted["coefficients"])
+    default = table(project, "starter", "recovery")
+
+    effects = planted_effects(powered)
+    assert effects["found"].tolist() == [True] * 9
+    assert (effects["recovered"] / effects["planted"]).between(0.5, 1.5).all()
+    assert effects["planted"].tolist() == planted_effects(default)["planted"].tolist()
+    for recovery in (powered, default):
+        kept = planted_effects(recovery).dropna(subset="recovered")
+        assert (abs(kept["recovered"] - kept["planted"]) < kept["ci_high"] - kept["ci_low"]).all()
+        variances = recovery.query("kind == 'variance'")
+        assert variances["recovered"].tolist() == approx(variances["planted"].tolist(), rel=0.1)
 
 
 def test_the_predictor_meets_its_targets(project):

@@ -1,12 +1,12 @@
 """A simulated panel with planted effects. It tests the method, and says nothing about people."""
 
 from collections.abc import Mapping
-from math import prod
+from functools import reduce
 from string import ascii_lowercase
 
 import numpy as np
 import pandas as pd
-from scipy.optimize import brentq
+from scipy.optimize import brentq, least_squares
 
 from harmspectrum.errors import InputError, suggestion
 from harmspectrum.tables.study import ITEM_FIELDS, Study
@@ -14,6 +14,8 @@ from harmspectrum.tables.study import ITEM_FIELDS, Study
 MEAN = 0.5
 # A Beta distribution needs its mean inside the scale.
 EDGE = 0.005
+# An effect that the scale cannot hold is stretched by this much at most, beyond all the others.
+MOST_STRETCH = 1.5
 
 
 def simulate_panel(
@@ -26,7 +28,7 @@ def simulate_panel(
     unsure: float,
     seed: int,
 ) -> tuple[Study, pd.DataFrame]:
-    """Every rater rates every item. Returns the study and the table of what was planted.
+    """Return a study in which every rater rates every item, and the table of what was planted.
 
     An effect is in rating units (0 to 1) per SD of its term. The "item", "rater" and "residual"
     variances are totals: chance supplies what the planted effects leave of each.
@@ -45,13 +47,14 @@ def simulate_panel(
         "position": _z(position),
     }
     planted = {_canonical(term, list(columns)): size for term, size in effects.items() if size != 0}
-    signal = np.zeros(position.shape)
-    for term, size in planted.items():
-        signal = signal + size * prod(columns[name] for name in term.split(":"))
-    signal -= signal.mean()
-    signal += _chance(signal.mean(axis=0), variances, "item", rng)[None]
-    signal += _chance(signal.mean(axis=1), variances, "rater", rng)[:, None]
-    rating = _noisy(_within_scale(signal), variances["residual"], rng)
+    parts = [
+        size * reduce(np.multiply, (columns[name] for name in term.split(":")))
+        for term, size in planted.items()
+    ]
+    signal = reduce(np.add, parts, np.zeros(position.shape))
+    parts.append(_chance(signal.mean(axis=0), variances, "item", rng)[None])
+    parts.append(_chance(signal.mean(axis=1), variances, "rater", rng)[:, None])
+    rating = _noisy(_within_scale(parts), variances["residual"], rng)
     rating[rng.random(rating.shape) < unsure] = np.nan
 
     ids = [f"sim-{number:0{len(str(raters))}d}" for number in range(1, raters + 1)]
@@ -78,7 +81,7 @@ def _z(values: np.ndarray) -> np.ndarray:
 
 
 def _own_part(level: np.ndarray, features: np.ndarray) -> np.ndarray:
-    """The part of the level that the features do not carry.
+    """Return the part of the level that the features do not carry.
 
     The regressions leave the level out, so any other part would add to the features' effects,
     and their true values would no longer be the planted ones.
@@ -88,7 +91,7 @@ def _own_part(level: np.ndarray, features: np.ndarray) -> np.ndarray:
 
 
 def _canonical(term: str, known: list[str]) -> str:
-    """The term with its parts in the order in which the regressions name them."""
+    """Return the term with its parts in the order in which the regressions name them."""
     parts = [part.strip() for part in term.split(":")]
     for part in parts:
         if part not in known:
@@ -97,7 +100,7 @@ def _canonical(term: str, known: list[str]) -> str:
 
 
 def _kind(term: str, traits: list[str]) -> str:
-    """The model that estimates a term."""
+    """Name the model that estimates a term."""
     n_traits = sum(part in traits for part in term.split(":"))
     if ":" in term:
         return "trait_pairs" if n_traits == 2 else "trait_by_feature"
@@ -107,7 +110,7 @@ def _kind(term: str, traits: list[str]) -> str:
 def _chance(
     planted: np.ndarray, variances: Mapping[str, float], part: str, rng: np.random.Generator
 ) -> np.ndarray:
-    """Random intercepts that bring the variance of `planted` up to exactly its total."""
+    """Draw random intercepts that bring the variance of `planted` up to exactly its total."""
     spare = variances[part] - planted.var(ddof=1)
     if spare < 0:
         raise InputError(
@@ -119,22 +122,32 @@ def _chance(
     return draws * (np.sqrt(overlap**2 + spare) - overlap)
 
 
-def _within_scale(signal: np.ndarray) -> np.ndarray:
-    """Expected ratings. Clipping shrinks every effect, so the signal is stretched to make up."""
+def _within_scale(parts: list[np.ndarray]) -> np.ndarray:
+    """Return the expected ratings: the sum of the parts, clipped to the scale.
 
-    def clipped(gain: float) -> np.ndarray:
-        return np.clip(MEAN + gain * signal, EDGE, 1 - EDGE)
+    Clipping shrinks every effect, and most of all those that act near an end of the scale. So the
+    parts are stretched, together and then one by one, until a regression on them finds the same
+    slopes as it would without the clipping. A planted value is then what that regression estimates.
+    """
+    grids = np.array(np.broadcast_arrays(*parts))
+    centred = (grids - grids.mean(axis=(1, 2), keepdims=True)).reshape(len(parts), -1)
+    unclipped, ones = MEAN + centred.sum(axis=0), np.ones(len(parts))
 
-    def shortfall(gain: float) -> float:
-        return float(((clipped(gain) - MEAN - signal) * signal).mean())
+    def clipped(gains: np.ndarray) -> np.ndarray:
+        return np.clip(MEAN + gains @ centred, EDGE, 1 - EDGE)
 
-    if shortfall(10) < 0:
+    def shortfalls(gains: np.ndarray) -> np.ndarray:
+        return centred @ (clipped(gains) - unclipped)
+
+    if shortfalls(10 * ones).sum() < 0:
         raise InputError("rate.variances are too large for a scale of 0 to 1. Lower them.")
-    return clipped(brentq(shortfall, 0.5, 10))
+    gain = brentq(lambda gain: shortfalls(gain * ones).sum(), 0.5, 10)
+    bounds = (gain / MOST_STRETCH, gain * MOST_STRETCH)
+    return clipped(least_squares(shortfalls, gain * ones, bounds=bounds).x).reshape(grids.shape[1:])
 
 
 def _noisy(expected: np.ndarray, residual: float, rng: np.random.Generator) -> np.ndarray:
-    """Beta draws around `expected`, in whole points of 100. Like people's, many are extreme."""
+    """Draw Beta ratings around `expected`, in whole points of 100. Many are extreme."""
     additive = expected.mean(axis=0) + expected.mean(axis=1, keepdims=True) - expected.mean()
     least = (expected - additive).var()
     most = least + (expected * (1 - expected)).mean()

@@ -1,8 +1,9 @@
-"""Planted against recovered."""
+"""The figure sets each planted effect beside its estimate."""
 
 import pandas as pd
 from matplotlib.figure import Figure
 
+from harmspectrum.analyses.recovery.words import planted_effects
 from harmspectrum.report.drawing import (
     ORANGE,
     blank_figure,
@@ -20,10 +21,10 @@ def recovery(recovery: pd.DataFrame, labels: Labels) -> Figure:
     if effects.empty:
         return blank_figure("No effect was planted or found.")
     effects = effects.sort_values(["planted", "recovered"], ascending=False, ignore_index=True)
-    planted = effects[effects["planted"] != 0]
+    planted = planted_effects(recovery)
     figure, axes = canvas(
-        f"{planted['covered'].sum()} of {len(planted)} planted effects are recovered within their "
-        "95% interval",
+        f"{planted['found'].sum()} of {len(planted)} planted effects are found, with a 95% "
+        "interval that excludes zero",
         rows_height(len(effects)) + 0.2,
     )
     axes.axvline(0, color="black", linewidth=0.8)

@@ -2,17 +2,20 @@
 
 from collections.abc import Iterator
 
+from harmspectrum.analyses.recovery.words import planted_effects
 from harmspectrum.report.labels import Labels
 from harmspectrum.report.results import StudyResults
 
 
 def findings(results: StudyResults, labels: Labels) -> Iterator[str]:
     recovery = results.tables["recovery"]
-    effects = recovery[recovery["kind"] != "variance"]
-    planted = effects[effects["planted"] != 0]
-    spurious = effects[(effects["planted"] == 0) & (effects["kind"] != "traits")]
+    planted = planted_effects(recovery)
+    estimated = planted.dropna(subset="recovered")
+    spurious = recovery.query("planted == 0 and kind != 'traits'")
     yield (
-        f"In simulated ratings, {planted['covered'].sum()} of {len(planted)} planted effects are "
-        "recovered within their 95% interval. Terms that the Lasso kept although they were not "
-        f"planted: {len(spurious) or 'none'}."
+        f"In simulated ratings, {planted['found'].sum()} of {len(planted)} planted effects are "
+        "found, with a 95% interval that excludes zero on the planted side. The interval holds "
+        f"the planted value for {estimated['covered'].sum()} of the {len(estimated)} that have "
+        "one; about one in twenty should miss by chance. Terms that the Lasso kept although they "
+        f"were not planted: {len(spurious) or 'none'}."
     )

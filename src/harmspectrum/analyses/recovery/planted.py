@@ -6,7 +6,7 @@ ESTIMATE = ["recovered", "ci_low", "ci_high"]
 
 
 def recover(planted: pd.DataFrame, fits: pd.DataFrame, coefficients: pd.DataFrame) -> pd.DataFrame:
-    """A row for each planted effect and variance, in rating units (0 to 1).
+    """Return a row for each planted effect and variance, in rating units (0 to 1).
 
     Traits and kept terms that were not planted appear too, with a planted value of 0. A planted
     term that the Lasso did not keep has no recovered value.
