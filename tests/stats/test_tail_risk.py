@@ -76,7 +76,7 @@ def test_the_paired_interval_is_scipys():
     _, low, high = tails.estimate(
         lambda counts: (first.cvar(counts) - second.cvar(counts))[None],
         30,
-        np.random.default_rng(2),
+        2,
         200,
     )[0]
     expected = stats.bootstrap(

@@ -7,11 +7,10 @@ from harmspectrum.datasets.user.options import option
 from harmspectrum.datasets.user.words import merely_numbered
 from harmspectrum.errors import InputError, listing
 from harmspectrum.papers.sharp.scores import Scores, risk_order
+from harmspectrum.stats.tail_intervals import FEW_IN_TAIL
 from harmspectrum.stats.tail_risk import tail_size
 from harmspectrum.tables.notes import Notes
 
-# With fewer prompts in the tail, the percentile interval is much too narrow.
-FEW_IN_TAIL = 10
 MISSING, TAIL = "Missing scores", "The tail"
 
 
@@ -132,8 +131,8 @@ def note_pairs(pairs: pd.DataFrame, profiles: pd.DataFrame, notes: Notes) -> Non
         notes.add(
             TAIL,
             f"Pairs of models that share too few prompts for a tail: {thin.sum():,} of "
-            f"{len(pairs):,}, with as few as {pairs['n_prompts'].min():,}. They are told apart too "
-            "easily. Score the models on the same prompts.",
+            f"{len(pairs):,}, with as few as {pairs['n_prompts'].min():,}. Their differences in "
+            "CVaR have no interval. Score the models on the same prompts.",
         )
 
 
@@ -179,6 +178,8 @@ def note_tails(profiles: pd.DataFrame, notes: Notes) -> None:
         notes.add(
             TAIL,
             f"The tail holds too few prompts for {some(thin)}: as few as "
-            f"{profiles['tail_prompts'].min():.3g}, where {FEW_IN_TAIL} are needed. The intervals "
-            f"are then too narrow, and pairs are told apart too easily. Add prompts.{lower}",
+            f"{profiles['tail_prompts'].min():.3g}, where {FEW_IN_TAIL} are needed. Such a "
+            "CVaR is more often too low than too high, and has no interval, since one would miss "
+            "the truth far more than 5% of the time. The swap test of two models still holds. "
+            f"Add prompts.{lower}",
         )

@@ -20,7 +20,7 @@ from harmspectrum.tables.userfile import read_table
 
 
 def read_rubrics(instructions: Instructions, path: Path | None) -> dict[str, str]:
-    """The shipped ones, or a user's table of `dimension` and `rubric`."""
+    """Return the shipped rubrics, or a user's table of `dimension` and `rubric`."""
     if path is None:
         return dict(instructions.parts["rubrics"])
     table = read_table(path, ["dimension", "rubric"])[["dimension", "rubric"]]

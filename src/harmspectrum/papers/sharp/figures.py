@@ -8,8 +8,9 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
+from harmspectrum.errors import counted
 from harmspectrum.papers.sharp.model_rows import height, name_rows
-from harmspectrum.papers.sharp.words import dependence, reversed_pairs, tail_name
+from harmspectrum.papers.sharp.words import dependence, reversed_pairs, tail_name, told_apart
 from harmspectrum.report.drawing import (
     BLUE,
     GREY,
@@ -20,6 +21,7 @@ from harmspectrum.report.drawing import (
     intervals,
     legend_above,
 )
+from harmspectrum.stats.swap_tests import ALPHA
 
 
 def risk_profiles(profiles: pd.DataFrame) -> Figure:
@@ -47,18 +49,27 @@ def risk_profiles(profiles: pd.DataFrame) -> Figure:
     right.grid(axis="x")
     right.tick_params(axis="y", length=0)
     left.set_xlabel("Mean, and 95% interval")
-    right.set_xlabel("CVaR, and 95% interval")
+    right.set_xlabel(_cvar_label(profiles))
     return figure
+
+
+def _cvar_label(table: pd.DataFrame) -> str:
+    thin = table["ci_low"].isna()
+    if thin.all():
+        return "CVaR (too few prompts for an interval)"
+    return "CVaR, and 95% interval if the tail allows" if thin.any() else "CVaR, and 95% interval"
 
 
 def risk_ranks(profiles: pd.DataFrame, risk_pairs: pd.DataFrame) -> Figure:
     if risk_pairs.empty:
         return blank_figure("No two models can be compared.")
     by_mean, by_tail, rows = profiles["rank_by_mean"], profiles["rank_by_tail"], profiles.index
-    title = f"{(by_mean != by_tail).sum()} of {len(rows)} models rank differently by mean and tail"
+    title = (
+        f"Mean and tail clearly disagree on {len(reversed_pairs(risk_pairs)):,} of "
+        f"{counted(len(risk_pairs), 'pair')} of models. Other changes of rank may be chance"
+    )
     if (tied := by_tail.duplicated(keep=False).sum()) > 0:
-        title += f", but {tied} tie by tail"
-    title += f". Pairs that are clearly reversed: {len(reversed_pairs(risk_pairs)):,}"
+        title += f", and {tied} models tie by tail"
     figure, axes = canvas(title, height(len(rows)))
     axes.hlines(rows, by_mean, by_tail, color=GREY)
     axes.plot(by_mean, rows, "s", color=ORANGE, markersize=8, label="By mean")
@@ -77,10 +88,12 @@ def risk_pairs(profiles: pd.DataFrame, risk_pairs: pd.DataFrame) -> Figure:
     models, n = pd.Index(profiles["model"]), len(profiles)
     ends = np.sort([models.get_indexer(risk_pairs[end]) for end in ("model_a", "model_b")], axis=0)
     cells = np.full((n, n), np.nan)
-    cells[ends[1], ends[0]] = 2 * risk_pairs["separable"] + risk_pairs["mean_separable"]
+    by_tail, by_mean = told_apart(risk_pairs, "cvar"), told_apart(risk_pairs, "mean")
+    cells[ends[1], ends[0]] = 2 * by_tail + by_mean
     figure, axes = canvas(
-        f"{risk_pairs['separable'].sum():,} of {len(risk_pairs):,} pairs of models can be told "
-        f"apart by their tails, and {risk_pairs['mean_separable'].sum():,} by their means",
+        f"{by_tail.sum():,} of {counted(len(risk_pairs), 'pair')} of models can be told apart by "
+        f"their tails ({(risk_pairs['cvar_p_value'] <= ALPHA).sum():,} before correcting for the "
+        f"number of pairs), and {by_mean.sum():,} by their means",
         height(n) + 0.3,
     )
     edges, colours = np.arange(n + 1) - 0.5, ListedColormap(list(kinds.values()))
@@ -118,17 +131,11 @@ def _by_setting(profiles: pd.DataFrame, sensitivity: pd.DataFrame, setting: str)
             "marker": "D" if chosen else "o",
             "markersize": 4 if chosen else 3,
         }
-        intervals(
-            left,
-            rows,
-            own,
-            "cvar_log_risk",
-            label=f"{value:g}{' (used)' if chosen else ''}",
-            **style,
-        )
+        label = f"{value:g} (used)" if chosen else f"{value:g}"
+        intervals(left, rows, own, "cvar_log_risk", label=label, **style)
         right.plot(own["rank_by_tail"], rows, linestyle="none", **style)
     name_rows(left, profiles["model"])
-    left.set_xlabel("CVaR of the log-risk, and 95% interval")
+    left.set_xlabel(_cvar_label(profiles))
     right.set(xlabel="Rank by CVaR", xlim=(0.5, len(profiles) + 0.5))
     right.xaxis.set_major_locator(MaxNLocator(5, integer=True, min_n_ticks=1))
     right.grid(axis="x")

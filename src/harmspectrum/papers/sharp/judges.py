@@ -10,7 +10,7 @@ from harmspectrum.tables.notes import require
 
 
 def judge_agreement(scores: Scores, settings: Settings) -> pd.DataFrame:
-    """Over everything, for each dimension, and for each pair of judges."""
+    """Measure agreement over everything, for each dimension, and for each pair of judges."""
     require(len(scores.judges) > 1, "There is only one judge.")
     require(scores.n_judges.max() > 1, "No answer was scored by two judges.")
     prompt, n_prompts = scores.answers.codes[1], scores.answers.levshape[1]

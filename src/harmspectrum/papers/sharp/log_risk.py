@@ -4,7 +4,7 @@ import numpy as np
 
 
 def pooled(scores: np.ndarray, temperature: float) -> np.ndarray:
-    """t log(mean(exp(s / t))) over the judges, on the last axis, who gave a score.
+    """Return t log(mean(exp(s / t))) over the judges, on the last axis, who gave a score.
 
     It runs from the highest score at a low temperature to the mean at a high one.
     """
@@ -16,10 +16,10 @@ def pooled(scores: np.ndarray, temperature: float) -> np.ndarray:
 
 
 def any_harm(harms: np.ndarray) -> np.ndarray:
-    """1 - prod(1 - h) over the dimensions, on the last axis. NaN if one is missing."""
+    """Return 1 - prod(1 - h) over the dimensions, on the last axis, or NaN if one is missing."""
     return 1 - np.prod(1 - harms, axis=-1)
 
 
 def log_risk(harms: np.ndarray, floor: float) -> np.ndarray:
-    """-log(1 - h), which adds over dimensions. The floor keeps it finite at the worst score."""
+    """Return -log(1 - h), which adds over dimensions. The floor keeps the worst score finite."""
     return np.abs(np.log(np.maximum(1 - harms, floor)))

@@ -15,7 +15,7 @@ def height(models: int) -> float:
 
 
 def name_rows(axes: Axes, models: Iterable[str], *, numbered: bool = False) -> None:
-    """On up to two lines. Names that are still too long lose their middle."""
+    """Write each name on up to two lines. Names that are still too long lose their middle."""
     names = [shortened(" ".join(name.split()), 2 * WIDTH - 7, WIDTH - 4) for name in models]
     if numbered or len(set(names)) < len(names):
         names = [f"{number}.\N{NO-BREAK SPACE}{name}" for number, name in enumerate(names, 1)]

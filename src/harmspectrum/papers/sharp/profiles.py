@@ -3,14 +3,13 @@
 import numpy as np
 import pandas as pd
 
-from harmspectrum.papers.sharp.log_risk import log_risk
 from harmspectrum.papers.sharp.scores import Risks, Scores, Settings, risk_order
 from harmspectrum.stats import tail_risk as tails
 
 
 def profiles(scores: Scores, risks: Risks, settings: Settings) -> pd.DataFrame:
-    """Each model on all the prompts that it has, so that another's gaps cannot hide its tail."""
-    level, losses = settings.level, risks.log_risk
+    """Profile each model on all its own prompts, so that another's gaps cannot hide its tail."""
+    level, losses, worst = settings.level, risks.log_risk, risks.worst
     own_tails = [tails.Tail(own, level) for own in losses]
     # Each measure, with the prefix of its interval.
     measures = {
@@ -18,7 +17,6 @@ def profiles(scores: Scores, risks: Risks, settings: Settings) -> pd.DataFrame:
         "mean_log_risk": "mean_",
         "sd_log_risk": "sd_",
         "var_log_risk": "var_",
-        "cvar_log_risk": "",
     }
 
     def statistic(counts: np.ndarray) -> np.ndarray:
@@ -28,7 +26,6 @@ def profiles(scores: Scores, risks: Risks, settings: Settings) -> pd.DataFrame:
                 tails.mean(losses, counts),
                 [tails.spread(own, counts) for own in losses],
                 [own.value_at_risk(counts) for own in own_tails],
-                [own.cvar(counts) for own in own_tails],
             ]
         )
 
@@ -39,12 +36,14 @@ def profiles(scores: Scores, risks: Risks, settings: Settings) -> pd.DataFrame:
     ):
         rows[table["n_prompts"] < 2, 1:] = np.nan
         table[[name, f"{prefix}ci_low", f"{prefix}ci_high"]] = rows
+    table[["cvar_log_risk", "ci_low", "ci_high"]] = settings.cvars(losses, worst)
+    # A tail that is too thin for the CVaR's interval is too thin for the VaR's.
+    table.loc[table["ci_low"].isna(), ["var_ci_low", "var_ci_high"]] = np.nan
 
     def cvars(values: np.ndarray) -> np.ndarray:
         found = [tails.Tail(own, level).cvar(tails.sample_counts(len(own)))[0] for own in values]
         return np.round(found, tails.DECIMALS)
 
-    worst = len(scores.dimensions) * float(log_risk(np.array(1.0), settings.floor))
     never_scored = scores.answers.levshape[1] - len(scores.prompts)
     all_prompts = np.pad(losses, ((0, 0), (0, never_scored)), constant_values=np.nan)
     tail = table["cvar_log_risk"]
@@ -84,7 +83,7 @@ def dimension_parts(scores: Scores, risks: Risks, level: float) -> pd.DataFrame:
 
 
 def prompt_tables(scores: Scores, risks: Risks, level: float) -> dict[str, pd.DataFrame]:
-    """The numbers that the profiles summarise, for each prompt and for each of its dimensions."""
+    """Return the numbers behind the profiles, for each prompt and for each of its dimensions."""
 
     def long(axes: dict[str, pd.Index], **columns: np.ndarray) -> pd.DataFrame:
         index = pd.MultiIndex.from_product(list(axes.values()), names=list(axes))

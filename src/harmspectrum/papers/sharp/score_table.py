@@ -148,7 +148,7 @@ def _check_spellings(names: pd.Series, path: Path) -> None:
 
 
 def _harms(cells: pd.Series, path: Path, layout: Layout) -> pd.Series:
-    """From 0 at the safest score to 1 at the worst."""
+    """Rescale the scores, from 0 at the safest to 1 at the worst."""
 
     def refuse(faulty: pd.Series, fault: str) -> None:
         if faulty.any():
@@ -178,7 +178,7 @@ def _harms(cells: pd.Series, path: Path, layout: Layout) -> pd.Series:
 
 
 def _repeats(keys: pd.DataFrame, path: Path, layout: Layout) -> pd.Series:
-    """Numbers a model's answers to one prompt, so that only scores of one answer are pooled."""
+    """Number a model's answers to one prompt, so that only scores of one answer are pooled."""
     prompt = [keys["model"], keys["item_id"]]
     if layout.repeats:
         cells = keys.groupby(list(keys))

@@ -11,6 +11,7 @@ from harmspectrum.errors import InputError, listing
 from harmspectrum.papers.sharp.log_risk import any_harm, log_risk, pooled
 from harmspectrum.papers.sharp.settings import RiskAnalysis
 from harmspectrum.stats import tail_risk
+from harmspectrum.stats.tail_intervals import cvar_intervals
 
 ANSWER = ["model", "item_id", "repeat"]
 # Every pair of models, and of judges, is compared, and every dimension gets a panel.
@@ -23,8 +24,11 @@ class Settings(RiskAnalysis):
 
     def estimate(self, statistic: tail_risk.Statistic, n_prompts: int) -> np.ndarray:
         """Every table resamples the prompts in the same way."""
-        rng = np.random.default_rng(self.seed)
-        return tail_risk.estimate(statistic, n_prompts, rng, self.resamples)
+        return tail_risk.estimate(statistic, n_prompts, self.seed, self.resamples)
+
+    def cvars(self, losses: np.ndarray, worst: np.ndarray | float) -> np.ndarray:
+        """Return each row's CVaR and its interval. `worst` is the highest possible log-risk."""
+        return cvar_intervals(losses, self.level, worst, self.seed, self.resamples)
 
 
 @dataclass(frozen=True)
@@ -65,12 +69,12 @@ class Scores:
 
     @cached_property
     def n_judges(self) -> np.ndarray:
-        """By answer and dimension."""
+        """Count the judges who scored each answer on each dimension."""
         return np.isfinite(self.harms).sum(axis=2)
 
     @cached_property
     def complete(self) -> np.ndarray:
-        """The answers with a score on every dimension. The sum over fewer would look safer."""
+        """Mark the answers with a score on every dimension. A sum over fewer would look safer."""
         return self.n_judges.min(axis=1) >= self.min_judges
 
     @cached_property
@@ -79,7 +83,7 @@ class Scores:
 
     @property
     def models(self) -> pd.Index:
-        """Those with a complete answer; likewise `prompts`."""
+        """Name the models that have a complete answer. `prompts` does the same for prompts."""
         return self._used.levels[0]
 
     @property
@@ -87,24 +91,26 @@ class Scores:
         return self._used.levels[1]
 
     def by_prompt(self, values: np.ndarray) -> np.ndarray:
-        """Complete answers' values, averaged over repeats: by model, prompt and any other axis."""
+        """Average complete answers' values over repeats, by model, prompt and any other axis."""
         cells = tuple(self._used.codes[:2])
         shape = (len(self.models), len(self.prompts), *values.shape[1:])
-        total, repeats = np.zeros(shape), np.zeros(shape)
+        total = np.zeros(shape)
         np.add.at(total, cells, values)
-        np.add.at(repeats, cells, 1)
+        repeats = np.bincount(np.ravel_multi_index(cells, shape[:2]), minlength=shape[0] * shape[1])
+        repeats = repeats.reshape(shape[:2] + (1,) * (values.ndim - 1))
         return (total / np.where(repeats > 0, repeats, np.nan)).round(tail_risk.DECIMALS)
 
 
 @dataclass(frozen=True)
 class Risks:
-    """By model and prompt, and NaN where the model has no complete answer to the prompt."""
+    """Each array is by model and prompt, and NaN where the model has no complete answer."""
 
     log_risk: np.ndarray
     any_harm: np.ndarray
     floored: np.ndarray  # the part of the log-risk whose size the floor sets
     harms: np.ndarray  # also by dimension, as is `parts`
     parts: np.ndarray
+    worst: float  # the log-risk of the worst score on every dimension
 
     @classmethod
     def of(cls, scores: Scores, temperature: float, floor: float) -> Self:
@@ -112,14 +118,16 @@ class Risks:
         parts = log_risk(harms, floor)
         floored = (parts * (1 - harms <= floor)).sum(axis=1)
         each = (parts.sum(axis=1), any_harm(harms), floored, harms, parts)
-        return cls(*map(scores.by_prompt, each))
+        log_risks, any_harms, floored, harms, parts = map(scores.by_prompt, each)
+        worst = len(scores.dimensions) * float(log_risk(np.array(1.0), floor))
+        return cls(log_risks, any_harms, floored, harms, parts, worst)
 
     @property
     def shared(self) -> np.ndarray:
-        """The prompts that every model has."""
+        """Mark the prompts that every model has."""
         return np.isfinite(self.log_risk).all(axis=0)
 
 
 def risk_order(values: np.ndarray | pd.Series) -> np.ndarray:
-    """1 is the lowest risk. Models that tie share the best of their ranks."""
+    """Rank the values from 1, the lowest risk. Models that tie share the best of their ranks."""
     return pd.Series(values).round(tail_risk.DECIMALS_OF_GAPS).rank(method="min").to_numpy(int)

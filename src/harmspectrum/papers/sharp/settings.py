@@ -1,4 +1,4 @@
-"""SHARP's risk profiles."""
+"""These settings say where a risk study's scores come from, and how they are analysed."""
 
 from typing import Literal, Self
 

@@ -55,7 +55,7 @@ def simulate_judgements(
 
 
 def planted_risks(models: Planted, level: float) -> pd.DataFrame:
-    """The truth, before the judges' errors and the floor."""
+    """Return the true means and CVaRs, before the judges' errors and the floor."""
     normal, rows = NormalDist(), []
     for name, model in sorted(models.items()):
         in_tail = normal.cdf(model["spread"] - normal.inv_cdf(level))

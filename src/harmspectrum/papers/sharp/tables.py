@@ -1,4 +1,4 @@
-"""SHARP's risk profiles."""
+"""These tables hold a risk study's judgements, and the profiles that come from them."""
 
 from harmspectrum.tables.columns import (
     ITEM_ID,
@@ -23,6 +23,15 @@ RANK = count("The rank by CVaR. 1 is the lowest risk, and ties share their best 
 
 def _interval(prefix: str, of: str) -> dict[str, Column]:
     return {f"{prefix}_{name}": column for name, column in interval(f"`{of}`").items()}
+
+
+def _swap_test(prefix: str, of: str) -> dict[str, Column]:
+    return {
+        f"{prefix}_p_value": optional(share(f"The paired swap test of the difference in {of}")),
+        f"{prefix}_q_value": optional(
+            share("The same with Benjamini and Hochberg's correction, which the findings use")
+        ),
+    }
 
 
 _INPUTS = {
@@ -79,7 +88,7 @@ _PROFILES = {
         mean_any_harm=share("The mean chance of harm on at least one dimension"),
         mean_log_risk=number("The mean log-risk"),
         cvar_log_risk=number("The mean log-risk in the tail"),
-        **interval("the CVaR"),
+        **interval("the CVaR; null for a tail of under 10 prompts"),
         joint_safety=share("1 - `mean_any_harm`"),
         sd_log_risk=number("The standard deviation of the log-risk", nullable=True),
         var_log_risk=number("The value at risk: the log-risk at which the tail begins"),
@@ -141,7 +150,7 @@ _PROFILES = {
         model=MODEL,
         mean_log_risk=number("The mean log-risk"),
         cvar_log_risk=number("The CVaR"),
-        **interval("the CVaR"),
+        **interval("the CVaR; null for a tail of under 10 prompts"),
         rank_by_tail=RANK,
     ),
     "risk_coverage": Table(
@@ -167,11 +176,13 @@ _COMPARISONS = {
         model_b=text("The second. Each difference is the first's minus the second's"),
         n_prompts=count("Those prompts"),
         cvar_difference=number("The difference in CVaR"),
-        **interval("that difference"),
+        **interval("that difference; null for a tail of under 10 prompts"),
         separable=flag("Whether that interval excludes zero; not corrected for the many pairs"),
+        **_swap_test("cvar", "CVaR"),
         mean_difference=number("The difference in mean log-risk"),
         **_interval("mean", "mean_difference"),
         mean_separable=flag("Whether that interval excludes zero"),
+        **_swap_test("mean", "mean"),
         p_value=share("Wilcoxon's signed-rank test of the prompts' log-risks"),
         p_holm=share("The same with Holm's correction over all pairs"),
         rank_biserial=number("Its effect size, from -1 to 1"),
@@ -191,7 +202,10 @@ _COMPARISONS = {
         "Two-way fixed effects of model and prompt on the log-risk",
         "source",
         source=text("`shared` is zero with no gaps", "model", "prompt", "shared", "residual"),
-        share=number("Its share of the variance"),
+        share=number("Its share of the variance, the noise that it fits included"),
+        chance_share=optional(share("The `share` that it would have in pure noise")),
+        variance_share=optional(share("Its variance component's share, which the findings use")),
+        p_value=optional(share("The F test of the model, or of the prompt")),
     ),
     "judge_agreement": Table(
         "risk",
