@@ -29,7 +29,7 @@ from harmspectrum.stats.tail_intervals import (
     cvar_intervals,
     difference_intervals,
 )
-from harmspectrum.stats.tail_risk import Tail, sample_counts
+from harmspectrum.stats.tail_risk import Tail, _kept_counts, sample_counts
 
 MODELS, PROMPTS, JUDGES, RESAMPLES = 11, 901, 3, 10_000
 METHOD = {"level": 0.95, "temperature": 0.2, "floor": 1e-6, "min_judges": 1}
@@ -46,6 +46,7 @@ def timed(name: str, work: Callable[[], object]) -> float:
 
     runs = []
     for _ in range(3):
+        _kept_counts.cache_clear()
         before = clocks()
         work()
         runs.append(clocks() - before)
@@ -135,7 +136,13 @@ def verdicts() -> None:
             losses = models_of(laws * 2, prompts, rng)
             found = cvar_intervals(losses, 0.95, ceilings, seed, 1000)
             correlation = cvar_correlations(losses, *pairs.T, 0.95)
-            apart = difference_intervals(found[pairs[:, 0]], found[pairs[:, 1]], correlation)
+            sides = np.array(
+                [
+                    cvar_intervals(losses[pair], 0.95, ceilings[pair], seed, 1000, to_compare=True)
+                    for pair in pairs
+                ]
+            )
+            apart = difference_intervals(sides[:, 0], sides[:, 1], correlation)
             low, high = found[:k, 1] > truth + 1e-6, found[:k, 2] < truth - 1e-6
             columns = {
                 "covers": np.r_[~low & ~high, np.nan],

@@ -70,6 +70,12 @@ def test_a_worst_score_that_was_never_seen_raises_only_the_upper_end():
     assert high == pytest.approx(1 + 13 * stats.beta(0.5, 200.5).ppf(0.975) / 0.05, rel=0.05)
 
 
+def test_a_worst_score_that_no_model_has_does_not_hide_their_difference():
+    losses = np.array([np.repeat([0.0, 1.0], [150, 50]), np.repeat([0.0, 3.0], [150, 50])])
+    own = cvar_intervals(losses, 0.95, 14, 0, 2000, to_compare=True)
+    assert difference_intervals(own[1:], own[:1], np.zeros(1))[0, 1] > 1
+
+
 def test_a_tail_of_under_ten_has_no_interval():
     losses = np.random.default_rng(0).random((2, 200))
     losses[1, 0] = np.nan

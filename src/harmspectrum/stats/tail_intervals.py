@@ -17,11 +17,19 @@ FEW_IN_TAIL = 10
 
 @one_thread()
 def cvar_intervals(
-    losses: np.ndarray, level: float, ceilings: np.ndarray | float, seed: int, resamples: int
+    losses: np.ndarray,
+    level: float,
+    ceilings: np.ndarray | float,
+    seed: int,
+    resamples: int,
+    *,
+    to_compare: bool = False,
 ) -> np.ndarray:
     """Return the CVaR of each row of `losses` and the ends of its interval, NaN for a thin tail.
 
-    A row's losses can run from 0 to its ceiling. Its interval does not depend on the other rows.
+    A row's losses can run from 0 to its ceiling. Its interval does not depend on the other rows,
+    unless it is `to_compare` with them. A loss above any that they hold is then not allowed for,
+    since it is no likelier in one row than in another, and would hide every real difference.
     """
     n, ceilings = losses.shape[1], np.broadcast_to(ceilings, len(losses))
     # Equal rows share one tail, and so the work of resampling it.
@@ -33,12 +41,13 @@ def cvar_intervals(
         if tail.size >= FEW_IN_TAIL and not _is_coarse(tail)
     }
     ends = dict(zip(smooth, _bootstrap_t(list(smooth.values()), n, seed, resamples), strict=True))
-    table = np.full((len(losses), 3), np.nan)
+    table, worst_seen = np.full((len(losses), 3), np.nan), np.nanmax(losses)
     for row, key, ceiling in zip(table, keys, ceilings, strict=True):
         tail = tails[key]
         row[0] = cvar = tail.cvar(sample_counts(n))[0]
         if tail.size >= FEW_IN_TAIL:
-            low, high = ends[key] if key in ends else _jeffreys(tail, ceiling, seed, resamples)
+            worst = worst_seen if to_compare else ceiling
+            low, high = ends[key] if key in ends else _jeffreys(tail, worst, seed, resamples)
             row[1:] = np.clip(low, 0, cvar), np.clip(high, cvar, max(cvar, ceiling))
     return table.round(DECIMALS) + 0.0  # which turns -0.0 into 0.0
 

@@ -13,7 +13,11 @@ from harmspectrum.stats.false_discovery import q_values
 from harmspectrum.stats.fixed_effects import two_way_shares
 from harmspectrum.stats.rank_tests import friedman, signed_rank
 from harmspectrum.stats.swap_tests import swap_p_values, swapped_cvars, swapped_means
-from harmspectrum.stats.tail_intervals import cvar_correlations, difference_intervals
+from harmspectrum.stats.tail_intervals import (
+    cvar_correlations,
+    cvar_intervals,
+    difference_intervals,
+)
 from harmspectrum.stats.threads import one_thread
 from harmspectrum.tables.notes import require
 
@@ -75,7 +79,9 @@ def _differences(
         return means[first] - means[second]
 
     correlation = cvar_correlations(sides, first, second, settings.level)
-    cvars = settings.cvars(sides, risks.worst)
+    cvars = cvar_intervals(
+        sides, settings.level, risks.worst, settings.seed, settings.resamples, to_compare=True
+    )
     by_tail = difference_intervals(cvars[first], cvars[second], correlation)
     return by_tail, settings.estimate(mean_gaps, sides.shape[1])
 
