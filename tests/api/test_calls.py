@@ -1,6 +1,8 @@
 """`read_study`, `analyze` and `risk`, as a notebook uses them."""
 
+import copy
 import doctest
+import pickle
 import re
 from importlib import import_module
 
@@ -90,6 +92,9 @@ def test_a_fault_has_the_commands_own_message(frame):
         (lambda f, s: hs.analyze(s, only="recovery"), "needs the table 'planted'"),
         (lambda f, s: hs.analyze(hs.Study(s.items[1:], s.raters, s.ratings)), "items 'i000'"),
         (lambda f, s: hs.analyze(hs.Study(s.items, s.raters, f.assign(rating=9))), "not as"),
+        (lambda f, s: hs.fit_mixed(s, formula="rating ~ 1"), "is a DataFrame"),
+        (lambda f, s: hs.fit_mixed(f, "rating").intervals(95), "such as 0.95"),
+        (lambda f, s: hs.analyze(s, only=[])[["ratings"]], "no table"),
         (lambda f, s: hs.risk(f, model="rater_id"), "required"),
         (lambda f, s: hs.analyze(s, only=[]).save("/dev/null/out"), "Check the path"),
     ],
@@ -135,3 +140,36 @@ def test_the_example_in_the_docstring_runs(name):
     (test,) = doctest.DocTestFinder().find(function, globs=dict(function.__globals__))
     failed, tried = doctest.DocTestRunner().run(test)
     assert tried and not failed
+
+
+def test_results_can_be_copied_and_pickled(study):
+    results = hs.analyze(study, only="agreement")
+    for again in (copy.deepcopy(results), pickle.loads(pickle.dumps(results))):
+        pd.testing.assert_frame_equal(again["agreement"], results["agreement"])
+        assert again.findings == results.findings and again.figure("agreement")
+
+
+def test_dtypes_say_what_a_file_cannot(frame):
+    typed = frame.assign(
+        rating=frame["rating"] > 0.5, code=frame["team"].astype(int).astype("category")
+    )
+    for scale in ({}, {"labels": {True: 1, False: 0}}):
+        study = hs.read_study(typed, **LAYOUT, **scale, traits=pd.Index(["code", "age"]))
+        assert study.ratings["rating"].mean() == typed["rating"].mean()
+        assert set(study.raters["code"]) == {"0", "1"}
+
+
+def test_a_tilde_is_the_home_folder(study, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    assert hs.analyze(study, only=set()).save("~/study") == tmp_path / "home" / "study"
+    assert hs.read_study("~/study").ratings.equals(study.ratings)
+
+
+def test_a_prediction_does_not_hang_on_the_other_new_rows_or_the_type_of_an_id(frame):
+    rows = frame.assign(item=frame["item_id"].str[1:].astype(int))
+    fit = hs.fit_mixed(rows, formula="rating ~ center(age) + np.log(position + 1) + (1 | item)")
+    some = rows.head(3).astype({"item": "str"})
+    assert fit.predict(some).tolist() == pytest.approx(fit.predict(rows)[:3].tolist())
+    by_hand = hs.fit_mixed(rows, formula="rating ~ I(age - age.mean()) + (1 | item)")
+    with pytest.raises(hs.InputError, match="computed afresh"):
+        by_hand.predict(some)

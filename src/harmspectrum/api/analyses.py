@@ -5,7 +5,14 @@ from typing import Any
 
 from harmspectrum.analyses.study_settings import RatedStudy
 from harmspectrum.api.results import Results
-from harmspectrum.api.studies import Source, as_file, files_of, is_folder, read_folder, read_study
+from harmspectrum.api.studies import (
+    Source,
+    files_of,
+    is_folder,
+    read_folder,
+    read_study,
+    with_files,
+)
 from harmspectrum.config.root import Config
 from harmspectrum.declarations.settings import as_list, parse_options
 from harmspectrum.errors import InputError, listing
@@ -67,7 +74,10 @@ def analyze(
     if not isinstance(study, Study):
         study = read_study(study, **options)
     elif options:
-        raise InputError(f"The study is read already, so it takes no {listing(options)}.")
+        raise InputError(
+            f"The study is read already, so it takes no {listing(options)}. Settings of the "
+            "analyses go in their sections, as in analysis={'resamples': 500}."
+        )
     return Results(Workspace(settings, config, files_of(study)), steps, "analyze")
 
 
@@ -112,7 +122,7 @@ def risk(scores: Source, *, seed: int = 0, simulated: bool = False, **options: A
         # The judgements are there, so the study needs no origin for them.
         settings = RiskStudy.model_construct(source="risk", analysis=analysis)
     else:
-        table = parse_options(ScoreTable, {**options, "file": as_file(scores, "the DataFrame")})
+        table = parse_options(ScoreTable, with_files({**options, "file": scores}, "score"))
         stored, settings = {}, RiskStudy(source="risk", table=table, analysis=analysis)
     workspace = Workspace(settings, config, stored.values(), simulated=simulated)
     return Results(workspace, source_steps(settings), "risk")

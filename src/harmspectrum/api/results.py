@@ -39,12 +39,12 @@ class Results(Mapping[str, pd.DataFrame]):
         workspace.run(step for step in steps if not isinstance(step, Figures))
         self._workspace, self._command = workspace, command
         self._drawn_by = {
-            name: step for step in steps if isinstance(step, Figures) for name in step.draws
+            name: step.name for step in steps if isinstance(step, Figures) for name in step.draws
         }
         self._tables = {f.stem: f for f in workspace.files.values() if f.suffix == ".parquet"}
 
     def __getitem__(self, name: str) -> pd.DataFrame:
-        if name not in self._tables:
+        if name not in self:
             raise UnknownTable(f"These results have no table {name!r}. {suggestion(name, self)}")
         return parquet.read(self._tables[name])
 
@@ -55,7 +55,11 @@ class Results(Mapping[str, pd.DataFrame]):
         return len(self._tables)
 
     def __contains__(self, name: object) -> bool:
-        return name in self._tables
+        return isinstance(name, str) and name in self._tables
+
+    # A mapping would compare its values, which DataFrames cannot answer with yes or no.
+    __eq__ = object.__eq__
+    __hash__ = object.__hash__
 
     @cached_property
     def findings(self) -> list[str]:
@@ -74,8 +78,9 @@ class Results(Mapping[str, pd.DataFrame]):
 
     def figure(self, name: str) -> "Figure":
         """Draw one of the report's figures, as a matplotlib Figure that pyplot does not track."""
-        if not (step := self._drawn_by.get(name)):
+        if name not in self.figures:
             raise InputError(f"There is no figure {name!r}. {suggestion(name, self.figures)}")
+        step = catalogue.STEPS[self._drawn_by[name]]
         return draw_figure(step, name, self._workspace.job(step))
 
     def save(self, folder: str | PathLike[str]) -> Path:
@@ -84,17 +89,21 @@ class Results(Mapping[str, pd.DataFrame]):
         As with the command's `--out`, only earlier results of the same kind are replaced, and a
         name that any other file has taken is refused.
         """
-        names = [*self._workspace.files, *catalogue.paths(Path(), steps=self._drawn_by.values())]
-        destination = Destination(Path(folder), self._command, names)
+        if not isinstance(folder, str | PathLike):
+            raise InputError(f"Give the path of a folder, not {type(folder).__name__}.")
+        folder = Path(folder).expanduser()
+        steps = [catalogue.STEPS[name] for name in self._drawn_by.values()]
+        names = [*self._workspace.files, *catalogue.paths(Path(), steps=steps)]
+        destination = Destination(folder, self._command, names)
         try:
             destination.check_free()
             with destination.filling() as staging:
-                self._workspace.finish([*self._drawn_by.values()], staging, destination.name)
+                self._workspace.finish(steps, staging, destination.name)
         except OSError as error:
             raise InputError(
                 f"{error.filename or folder}: {error.strerror}. Check the path."
             ) from error
-        return Path(folder)
+        return folder
 
     def __repr__(self) -> str:
         lines = [f"{title}: {text}" if title else text for title, text in self._summary()]

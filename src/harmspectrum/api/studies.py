@@ -12,7 +12,7 @@ from pandera.errors import SchemaError, SchemaErrors
 from harmspectrum import catalogue
 from harmspectrum.config.root import Config
 from harmspectrum.config.studies import TableStudy
-from harmspectrum.declarations.settings import parse_options
+from harmspectrum.declarations.settings import as_list, parse_options
 from harmspectrum.declarations.steps import STUDY
 from harmspectrum.errors import InputError, listing
 from harmspectrum.pipeline.job import Job
@@ -25,6 +25,13 @@ from harmspectrum.tables.study import Study
 
 Source: TypeAlias = pd.DataFrame | str | PathLike[str]
 _FRAMES = (*STUDY, "codebook")
+# What messages call a DataFrame that stands for each kind of file.
+_FRAME_NAMES = {
+    "file": "the DataFrame",
+    "ratings_file": "the DataFrame",
+    "raters_file": "the DataFrame of raters",
+    "items_file": "the DataFrame of items",
+}
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -73,11 +80,8 @@ def read_study(source: Source, **options: Any) -> ReadStudy:
     if is_folder(source):
         stored = read_folder(source, options, STUDY, ("codebook", "import_notes", "planted"))
     else:
-        files = {"ratings_file": as_file(source, "the DataFrame")}
-        for unit in ("raters", "items"):
-            if (own := options.get(f"{unit}_file")) is not None:
-                files[f"{unit}_file"] = as_file(own, f"the DataFrame of {unit}")
-        settings = parse_options(TableStudy, {"source": "table", **options, **files})
+        given = {"ratings_file": source, **options}
+        settings = parse_options(TableStudy, {"source": "table", **with_files(given, "rating")})
         workspace = Workspace(settings, Config())
         workspace.run(source_steps(settings))
         stored = {file.stem: file for file in workspace.files.values()}
@@ -94,6 +98,8 @@ def files_of(study: Study) -> list[Path]:
         for name in frames
         if name not in stored or not frames[name].equals(parquet.read(stored[name]))
     ]
+    if changed:
+        stored.pop("import_notes", None)  # they count the rows of another study
     outputs = {name: MemoryFile(catalogue.table_path(Path(), name)) for name in changed}
     job = Job(dict(stored), outputs, {}, code="")
     try:
@@ -105,7 +111,7 @@ def files_of(study: Study) -> list[Path]:
             "Change your own table, and read it again."
         ) from None
     for unit in ("rater", "item"):
-        ids, known = study.ratings[f"{unit}_id"], frames[f"{unit}s"][f"{unit}_id"]
+        ids, known = (frames[name][f"{unit}_id"].astype("str") for name in ("ratings", f"{unit}s"))
         if len(unknown := ids[~ids.isin(known)].unique()):
             raise InputError(
                 f"The study has ratings of the {unit}s {listing(unknown, 5)}, which its table "
@@ -115,17 +121,31 @@ def files_of(study: Study) -> list[Path]:
 
 
 def is_folder(source: object) -> bool:
-    return isinstance(source, str | PathLike) and Path(source).is_dir()
+    return isinstance(source, str | PathLike) and Path(source).expanduser().is_dir()
 
 
-def as_file(source: object, name: str) -> Path:
-    if isinstance(source, pd.DataFrame):
-        return frame_as_file(source, name)
-    if not isinstance(source, str | PathLike):
-        raise InputError(
-            f"Give a DataFrame, a file or a study's folder, not {type(source).__name__}."
-        )
-    return Path(source)
+def with_files(options: Mapping[str, Any], rated: str) -> dict[str, Any]:
+    """Return the options with a file for each DataFrame, and with what only its dtypes say.
+
+    The key `rated` names the column of ratings or scores, in which True and False are 1 and 0.
+    """
+    options = dict(options)
+    if isinstance(labels := options.get("labels"), Mapping):
+        options["labels"] = {str(word): value for word, value in labels.items()}
+    described = [*as_list(options.get("traits")), *as_list(options.get("features"))]
+    for key, name in _FRAME_NAMES.items():
+        if isinstance(frame := options.get(key), pd.DataFrame):
+            if coded := [name for name in frame.select_dtypes("category") if name in described]:
+                options["categorical"] = [*as_list(options.get("categorical")), *coded]
+            flags = [name for name in frame.select_dtypes("bool") if name == options.get(rated)]
+            if flags and not labels and as_list(options.get("scale")) in ([0, 1], [1, 0]):
+                frame = frame.astype(dict.fromkeys(flags, "Int8"))
+            options[key] = frame_as_file(frame, name)
+        elif not isinstance(frame, str | PathLike | None):
+            raise InputError(
+                f"Give a DataFrame, a file or a study's folder, not {type(frame).__name__}."
+            )
+    return options
 
 
 def read_folder(
@@ -134,15 +154,16 @@ def read_folder(
     """Return some tables of a study's folder, in memory, so that a later run cannot change them."""
     if options:
         raise InputError(f"{source} is a study's folder, and takes no {listing(options)}.")
+    source = Path(source).expanduser()
     stored: dict[str, Path] = {}
     for name in (*required, *optional):
-        if (path := catalogue.table_path(Path(source), name)).is_file():
+        if (path := catalogue.table_path(source, name)).is_file():
             with reading(path):
                 parquet.read(path)
                 stored[name] = MemoryFile.holding(path.relative_to(source), path.read_bytes())
         elif name in required:
             raise InputError(
-                f"{source} has no {path.relative_to(source)}. Give the folder of one study, such "
-                "as results/pluriharms."
+                f"{source} has no {path.relative_to(source)}. Give the folder of one study that "
+                f"has {'scores' if name == 'risk_judgements' else 'ratings'}."
             )
     return stored

@@ -1,7 +1,7 @@
 """What every part of the config shares: no unknown keys, and errors that name the place."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -32,7 +32,9 @@ def _as_word(given: Any) -> Any:
 
 
 def as_list(given: Any) -> Any:
-    return given if isinstance(given, list | tuple) else [] if given is None else [given]
+    if isinstance(given, Iterable) and not isinstance(given, str | Mapping):
+        return list(given)
+    return [] if given is None else [given]
 
 
 def _as_id_columns(given: Any) -> Any:

@@ -44,6 +44,8 @@ class Destination:
 
     def check_free(self) -> None:
         """Refuse a folder in which the command would replace an input, or someone else's file."""
+        if self.path.is_file():
+            raise InputError(f"{self.path} is a file. Name a folder.")
         own = self._own(self.path) | self._own(self._staging)
         for name in sorted(own | self._names):
             if (path := self.path / name).exists() and any(map(path.samefile, self._inputs)):

@@ -57,7 +57,7 @@ def call(function: str, step: Step, job: Job, study: Any, config: Config, **othe
         return _call_by_name(target, values, _readers(step, job) | borrowed)
 
 
-def draw_figure(step: Figures, name: str, job: Job) -> "Figure":
+def draw_figure(step: Step, name: str, job: Job) -> "Figure":
     from harmspectrum.report.drawing import drawing
 
     def labels() -> Labels:

@@ -95,6 +95,14 @@ class Column:
         return f"{self.name}[{self.levels[code]}]"
 
 
+def require_frame(given: object) -> None:
+    if not isinstance(given, pd.DataFrame):
+        raise InputError(
+            f"The first argument is a DataFrame with a row for each rating, not a "
+            f"{type(given).__name__}."
+        )
+
+
 def require_columns(frame: pd.DataFrame, names: Iterable[str]) -> None:
     """Refuse a name that is not the name of exactly one column."""
     repeated = set(frame.columns[frame.columns.duplicated()])

@@ -10,7 +10,7 @@ import pandas as pd
 from scipy.special import stdtr, stdtrit
 
 from harmspectrum.errors import InputError, listing, suggestion
-from harmspectrum.stats.columns import Column, require_columns
+from harmspectrum.stats.columns import Column, require_columns, require_frame
 from harmspectrum.stats.design import Design, Recipe, product_of
 from harmspectrum.stats.families import Scale
 from harmspectrum.stats.formula import Formula
@@ -62,8 +62,15 @@ def _numbers(series: pd.Series) -> np.ndarray:
 
 
 def _positions(levels: pd.Index, series: pd.Series) -> np.ndarray:
-    """Each value's place among the levels, or -1."""
-    return levels.astype(object).get_indexer(series.astype(object))
+    """Return each value's place among the levels, or -1. The id 7 is the id "7" too."""
+    found = levels.astype(object).get_indexer(series.astype(object))
+    if (found < 0).any():
+        names, wanted = (
+            each.convert_dtypes().astype("str") for each in (levels.to_series(), series)
+        )
+        if names.is_unique:
+            return np.where(found < 0, pd.Index(names).get_indexer(wanted), found)
+    return found
 
 
 @dataclass(frozen=True, repr=False)
@@ -100,6 +107,8 @@ class MixedFit:
 
     def intervals(self, level: float = 0.95) -> pd.DataFrame:
         """Give `ci_low` and `ci_high` for each coefficient, which agree with its p-value."""
+        if not 0 < level < 1:
+            raise InputError(f"`level` is a share, such as 0.95, and not {level!r}.")
         table = self.coefficients
         margin = stdtrit(table["df"], (1 + level) / 2) * np.sqrt(self._wald.covariance.diagonal())
         return pd.DataFrame(
@@ -170,6 +179,7 @@ class MixedFit:
         >>> fit.predict(pd.DataFrame({"topic": ["a", "b"]})).round(2).tolist()
         [0.25, 0.75]
         """
+        require_frame(frame)
         if self._formula:
             frame = self._formula.extend(frame, with_response=False)
         eta = self._fixed.predict(frame)

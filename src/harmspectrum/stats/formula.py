@@ -24,6 +24,8 @@ class Formula:
     # Each expression's formulaic spec, which remembers such things as the mean in `scale(x)`.
     expressions: dict[str, Any] = field(default_factory=dict)
     pairings: dict[str, list[str]] = field(default_factory=dict)  # for groups such as `a:b`
+    # The expressions, such as `x - x.mean()`, whose value in a row depends on the other rows.
+    unrepeatable: list[str] = field(default_factory=list)
 
     def extend(self, frame: pd.DataFrame, with_response: bool = True) -> pd.DataFrame:
         """Return the frame with a column for each expression, and for each group of pairs."""
@@ -32,6 +34,15 @@ class Formula:
             for text in self.expressions
             if with_response or text != self.response
         }
+        if with_response:
+            self.unrepeatable = [
+                text for text in added if self._depends_on_rows(text, frame, added[text])
+            ]
+        elif unrepeatable := [text for text in self.unrepeatable if text in added]:
+            raise InputError(
+                f"{unrepeatable[0]!r} would be computed afresh from the new rows, and the "
+                "prediction would be wrong. Fit with center(x) or scale(x), or a column of it."
+            )
         frame = frame.assign(**added)
         for name, parts in self.pairings.items():
             require_columns(frame, parts)
@@ -39,6 +50,14 @@ class Formula:
             first, *rest = (frame[part].convert_dtypes().astype("str") for part in parts)
             frame[name] = first.str.cat([each.to_numpy() for each in rest], sep=":").to_numpy()
         return frame
+
+    def _depends_on_rows(self, text: str, frame: pd.DataFrame, values: Any) -> bool:
+        """Say whether the rows with the lowest and the highest value get others when alone."""
+        if isinstance(values, pd.Categorical) or np.isnan(values).all():
+            return False
+        rows = [np.nanargmin(values), np.nanargmax(values)]
+        alone = [self._evaluate(text, frame.iloc[[row]])[0] for row in rows]
+        return not np.allclose(alone, values[rows])
 
     def _evaluate(self, text: str, frame: pd.DataFrame) -> Any:
         from formulaic import ModelSpec
@@ -116,7 +135,8 @@ def parse_formula(text: str) -> Formula:
             formula._add_random(*sides)
     except (FormulaicError, SyntaxError) as error:
         raise InputError(
-            f"Cannot read the formula {text!r}: {_gist(error)} Write it as {EXAMPLE}."
+            f"Cannot read the formula {text!r}: {_gist(error)} Write it as {EXAMPLE}, with any "
+            "arithmetic within I( )."
         ) from None
     if len(response) != 1 or len(response[0]) != 1:
         raise InputError(f"The formula needs one response before its '~', as in {EXAMPLE}.")

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from harmspectrum.errors import InputError
+from harmspectrum.stats.columns import require_frame
 from harmspectrum.stats.design import Design, build_design
 from harmspectrum.stats.families import check_family
 from harmspectrum.stats.fitted import FixedPart, MixedFit, coefficient_table, inflation_factors
@@ -75,6 +76,9 @@ def fit_mixed(
     True
     """
     check_family(family)
+    require_frame(frame)
+    if not isinstance(slopes or {}, Mapping):
+        raise InputError('`slopes` gives the columns for each group, as in {"rater": ["level"]}.')
     fixed, groups = names(fixed), names(groups)
     slopes = {group: names(each) for group, each in (slopes or {}).items()}
     parsed: Formula | None = None

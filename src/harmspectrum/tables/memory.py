@@ -16,6 +16,10 @@ class MemoryFile(PosixPath):
         file.content = content
         return file
 
+    def __reduce__(self) -> Any:
+        """Keep the content in a copy, and in a pickle."""
+        return self.holding, (str(self), self.content)
+
     def open(self, *_mode: Any, **_options: Any) -> Any:
         return BytesIO(self.content)
 
