@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from harmspectrum.analyses.regressions.planned import check_settings
 from harmspectrum.analyses.study_settings import RatedStudy
 from harmspectrum.api.results import Results
 from harmspectrum.api.studies import (
@@ -25,6 +26,8 @@ def analyze(
     study: Study | Source,
     *,
     only: str | Sequence[str] | None = None,
+    family: str | None = None,
+    terms: str | Sequence[str] | None = None,
     audit: bool | Mapping[str, Any] = False,
     seed: int = 0,
     **options: Any,
@@ -38,6 +41,12 @@ def analyze(
     only
         The analyses to run, such as `["agreement", "regressions"]`, together with those that they
         need. By default, all that the command runs.
+    family
+        The model of the scale for the regressions' default tests: `"gaussian"`, `"binary"`,
+        `"ordinal"` or `"bounded"`. The default, `"auto"`, chooses it from the ratings.
+    terms
+        Terms that you planned to test, such as `["age", "age:topic"]`. They are fitted together as
+        the model `planned`, with no selection.
     audit
         Whether to add the slow checks. A dict of their settings turns them on too.
     seed
@@ -68,6 +77,9 @@ def analyze(
     sections = {key: options.pop(key) for key in RatedStudy.model_fields if key in options}
     if isinstance(audit, Mapping):
         sections["audit"] = audit
+    given = {key: each for key, each in [("family", family), ("terms", terms)] if each is not None}
+    if given:
+        sections["regressions"] = {**(sections.get("regressions") or {}), **given}
     settings, config = parse_options(RatedStudy, sections), parse_options(Config, {"seed": seed})
     also = ["audit"] if audit or "audit" in sections else []
     steps = choose_steps(settings, None if only is None else as_list(only), also)
@@ -78,6 +90,7 @@ def analyze(
             f"The study is read already, so it takes no {listing(options)}. Settings of the "
             "analyses go in their sections, as in analysis={'resamples': 500}."
         )
+    check_settings(study, settings.regressions)
     return Results(Workspace(settings, config, files_of(study)), steps, "analyze")
 
 

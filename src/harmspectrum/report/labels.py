@@ -14,6 +14,7 @@ MODELS = {
     "traits": "Traits",
     "trait_pairs": "Traits and their pairs",
     "trait_by_feature": "Traits by features",
+    "planned": "Planned terms",
 }
 MEASURES = {
     "mean_correlation": "Mean correlation of two raters",

@@ -6,16 +6,19 @@ items. Every effect of them is then zero, and all else about the data is real.
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 import pandas as pd
 
+from harmspectrum.analyses.regressions.defaults import default_tests
 from harmspectrum.analyses.regressions.predictors import Predictors, predictors
 from harmspectrum.analyses.regressions.specs import fit_slopes, fit_spec
 from harmspectrum.errors import InputError
 from harmspectrum.parallel import repeat
 from harmspectrum.stats.mixed import MixedFit
+from harmspectrum.tables.notes import Notes
 from harmspectrum.tables.study import Study
 
 LEVEL = 0.05
@@ -28,14 +31,20 @@ Test = tuple[str, str, bool]  # family, spec, rejected
 def false_positive_rates(
     study: Study, coefficients: pd.DataFrame, *, runs: int, seed: int, workers: int
 ) -> pd.DataFrame:
-    """A row for each family of terms and each spec, with the share of p-values under 0.05."""
+    """Return a row for each kind of term and each spec, with the share of p-values under 0.05."""
     data = predictors(study)
-    rows = coefficients.query("selected and is_default")
+    scales = coefficients.loc[coefficients["is_default"], "family"]
+    default = predictors(study, family=next(iter(scales), "gaussian"))
+    rows = coefficients.query(
+        "selected and spec == 'crossed' and model == 'features' or spec == 'slopes'"
+    )
     kept = {
         model: list(rows.loc[rows["model"] == model, "term"])
         for model in ("features", "trait_by_feature")
     }
-    results = repeat(partial(_run, data, kept), runs, seed, workers, "Simulating true nulls")
+    results = repeat(
+        partial(_run, data, default, kept), runs, seed, workers, "Simulating true nulls"
+    )
     tests = pd.DataFrame(
         [(run, *test) for run, found in enumerate(results) for test in found],
         columns=["run", "family", "spec", "rejected"],
@@ -48,10 +57,13 @@ def false_positive_rates(
     margin = 1.96 * table.pop("error")
     table["ci_low"] = (table["rate"] - margin).clip(lower=0)
     table["ci_high"] = (table["rate"] + margin).clip(upper=1)
-    return table.reset_index()
+    table = table.reset_index()
+    return table.assign(is_default=~table["spec"].isin(["published", "crossed", "slopes"]))
 
 
-def _run(data: Predictors, kept: dict[str, list[str]], rng: np.random.Generator) -> list[Test]:
+def _run(
+    data: Predictors, default: Predictors, kept: dict[str, list[str]], rng: np.random.Generator
+) -> list[Test]:
     def draw(terms: list[str], most: int) -> list[str]:
         return [terms[at] for at in rng.permutation(len(terms))[:most]]
 
@@ -81,6 +93,20 @@ def _run(data: Predictors, kept: dict[str, list[str]], rng: np.random.Generator)
                 tests += _tests(
                     family, "slopes", fit_slopes(by_rater, trait, feature, always), [term]
                 )
+    return tests + _default_tests(default, kept["trait_by_feature"], rng)
+
+
+def _default_tests(data: Predictors, kept: list[str], rng: np.random.Generator) -> list[Test]:
+    """Run the default tests as the study did, on every term."""
+    tests: list[Test] = []
+    # Shuffled features keep the traits' effects, so only the features' own tests count there.
+    by_item = replace(data.shuffled(rng, "item"), traits=[])
+    for shuffled, of_traits in [(data.shuffled(rng, "rater"), True), (by_item, False)]:
+        for row in default_tests(shuffled, Notes())["coefficients"].itertuples():
+            if (row.model != "features") == of_traits and row.term != "position":
+                tests.append((row.model, row.spec, row.p_value < LEVEL))
+                if row.term in kept:
+                    tests.append(("kept_trait_by_feature", row.spec, row.p_value < LEVEL))
     return tests
 
 

@@ -7,7 +7,6 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from harmspectrum.analyses.audit.words import FAMILIES, KINDS
-from harmspectrum.analyses.regressions.figures import SPEC_STYLES
 from harmspectrum.analyses.regressions.words import SPECS
 from harmspectrum.report.drawing import (
     BLUE,
@@ -28,6 +27,7 @@ MOST_ROWS = 25
 
 
 def false_positives(calibration: pd.DataFrame) -> Figure:
+    calibration = calibration[~calibration["spec"].isin(["crossed", "slopes"])]
     published = calibration["spec"] == "published"
     if published.all() or not published.any():
         return blank_figure("There are no traits or features to shuffle.")
@@ -39,10 +39,12 @@ def false_positives(calibration: pd.DataFrame) -> Figure:
         rows_height(len(families), 0.4),
     )
     axes.axvline(0.05, color="black", linewidth=0.8)
-    for spec, own in calibration.groupby("spec", sort=False):
-        rows = own["family"].map(families.index) + (-0.15 if spec == "published" else 0.15)
-        colour, marker = SPEC_STYLES[spec]
-        intervals(axes, rows, own, "rate", color=colour, marker=marker, label=SPECS[spec])
+    for own, shift, colour, marker, label in [
+        (calibration[published], -0.15, ORANGE, "s", SPECS["published"]),
+        (calibration[~published], 0.15, BLUE, "o", "Default test"),
+    ]:
+        rows = own["family"].map(families.index) + shift
+        intervals(axes, rows, own, "rate", color=colour, marker=marker, label=label)
     label_rows(axes, [FAMILIES[family] for family in families])
     axes.set(xlabel="True nulls with p < 0.05, and 95% interval (the line is 5%)", xlim=(0, None))
     axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))

@@ -22,7 +22,7 @@ def power_analysis(
     effects: Sequence[float],
     target: float,
 ) -> dict[str, pd.DataFrame]:
-    """Power over a grid of designs, and the fewest raters or items that reach `target`."""
+    """Return the power of many designs, and the fewest raters or items that reach `target`."""
     answers = study.answers()
     raters, items = answers["rater_id"].nunique(), answers["item_id"].nunique()
     # Where nearly everyone rated everything, so would they in a larger study. Otherwise each
@@ -75,6 +75,6 @@ def _noises(fits: pd.DataFrame, coefficients: pd.DataFrame) -> dict[str, Noise]:
 
 
 def _fewest(power_at: Callable[[int], np.ndarray], target: float) -> int | None:
-    """None when the other factor's size keeps the target out of reach."""
+    """Return None when the other factor's size keeps the target out of reach."""
     at = bisect_left(CANDIDATES, target, key=lambda size: float(power_at(size)))
     return CANDIDATES[at] if at < len(CANDIDATES) else None

@@ -23,7 +23,7 @@ MODELS = {
 
 
 def selection_stability(study: Study, *, resamples: int, seed: int, workers: int) -> pd.DataFrame:
-    """For every candidate: the share of the resamples in which each spec's Lasso kept it."""
+    """Give every candidate the share of the resamples in which each spec's Lasso kept it."""
     runs = repeat(partial(_selections, predictors(study)), resamples, seed, workers, "Resampling")
     table = pd.DataFrame(
         [row for run in runs for row in run], columns=["model", "spec", "term", "kept"]

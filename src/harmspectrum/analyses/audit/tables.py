@@ -1,7 +1,7 @@
 """The audit."""
 
 from harmspectrum.analyses.regressions.tables import MODEL, SPEC, TERM
-from harmspectrum.tables.columns import Table, count, interval, number, optional, share, text
+from harmspectrum.tables.columns import Table, count, flag, interval, number, optional, share, text
 
 _PLANNED = {"kind": text("The kind of term"), "effect": number("In SDs of the rating per SD")}
 
@@ -26,6 +26,7 @@ TABLES = {
         runs=count("The shuffled data sets"),
         rate=share("The share of tests with p < 0.05"),
         **interval(),
+        is_default=optional(flag("Whether it is the default test of this kind of term")),
     ),
     "power": Table(
         "audit",

@@ -5,10 +5,12 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from harmspectrum.analyses.regressions.words import SPECS
+from harmspectrum.analyses.regressions.words import SPECS, contrast, unit
+from harmspectrum.errors import counted
 from harmspectrum.report.drawing import (
     BLUE,
     GREEN,
+    GREY,
     ORANGE,
     blank_figure,
     canvas,
@@ -70,61 +72,40 @@ def lasso_path(lasso_path: pd.DataFrame) -> Figure:
 
 
 def feature_effects(coefficients: pd.DataFrame, labels: Labels) -> Figure:
-    return _kept(coefficients, "features", "features", labels)
-
-
-def trait_pair_effects(coefficients: pd.DataFrame, labels: Labels) -> Figure:
-    return _kept(coefficients, "trait_pairs", "trait pairs", labels)
-
-
-def trait_by_feature_effects(coefficients: pd.DataFrame, labels: Labels) -> Figure:
-    return _kept(coefficients, "trait_by_feature", "trait-by-feature terms", labels)
+    return _forest(coefficients, "features", "feature term", labels)
 
 
 def trait_effects(coefficients: pd.DataFrame, labels: Labels) -> Figure:
-    terms = coefficients.query("model == 'traits' and term != 'intercept'")
+    return _forest(coefficients, "traits", "trait term", labels)
+
+
+def trait_pair_effects(coefficients: pd.DataFrame, labels: Labels) -> Figure:
+    return _forest(coefficients, "trait_pairs", "trait pair", labels)
+
+
+def trait_by_feature_effects(coefficients: pd.DataFrame, labels: Labels) -> Figure:
+    return _forest(coefficients, "trait_by_feature", "trait-by-feature term", labels)
+
+
+def _forest(coefficients: pd.DataFrame, model: str, noun: str, labels: Labels) -> Figure:
+    """Draw the default tests of one model, or those with the smallest p-values."""
+    terms = coefficients[coefficients["is_default"] & (coefficients["model"] == model)]
     if terms.empty:
-        return blank_figure("The raters have no traits that vary.")
-    significant = terms["p_value"].lt(0.05).groupby(terms["spec"]).sum()
-    if len(significant) < 2:
-        return blank_figure("There are too few raters to test their traits.")
-    return _forest(
-        f"Of {terms['term'].nunique()} trait terms, {significant['published']} have p < 0.05 under "
-        f"the reconstructed spec, and {significant['crossed']} once each rater has an intercept",
-        terms,
-        labels,
-        "95% interval",
-    )
-
-
-def _kept(coefficients: pd.DataFrame, model: str, what: str, labels: Labels) -> Figure:
-    terms = coefficients[coefficients["model"] == model]
-    if terms.empty or not (terms := terms[terms["selected"]]).size:
-        return blank_figure(f"The Lasso kept no {what}.")
-    kept = terms["spec"].value_counts()
+        return blank_figure(f"The study has no {noun} that can be tested.")
+    shown = terms.nsmallest(MOST_ROWS, "p_value").sort_values("estimate", ascending=False)
+    shown = shown.reset_index(drop=True)
     title = (
-        f"{what.capitalize()} kept by the Lasso: {kept.get('published', 0)} under the published "
-        f"spec, and {kept.get('crossed', 0)} under the crossed spec"
+        f"Of {counted(len(terms), noun)}, {terms['q_value'].lt(0.05).sum() or 'none'} can be told "
+        "from zero after a false-discovery correction"
     )
-    return _forest(title, terms, labels, "95% interval after selection")
-
-
-def _forest(title: str, terms: pd.DataFrame, labels: Labels, interval: str) -> Figure:
-    estimates = terms.groupby("term")["estimate"].mean()
-    crossed = estimates.index.isin(terms.loc[terms["spec"] == "crossed", "term"])
-    priority = pd.DataFrame({"crossed": crossed, "size": estimates.abs()})
-    shown = priority.sort_values(["crossed", "size"], ascending=False).index[:MOST_ROWS]
-    order = list(estimates[shown].sort_values(ascending=False).index)
-    if len(order) < len(estimates):
-        title += f" ({len(order)} shown)"
-    figure, axes = canvas(title, rows_height(len(order)) + 0.2)
+    if len(shown) < len(terms):
+        title += f" (the {len(shown)} with the smallest p are shown)"
+    figure, axes = canvas(title, rows_height(len(shown)) + 0.2)
     axes.axvline(0, color="black", linewidth=0.8)
-    by_spec = terms[terms["term"].isin(order)].groupby("spec", sort=False)
-    for place, (spec, own) in enumerate(by_spec):
-        rows = own["term"].map(order.index) + 0.28 * (place - (by_spec.ngroups - 1) / 2)
-        colour, marker = SPEC_STYLES[spec]
-        intervals(axes, rows, own, "estimate", color=colour, marker=marker, label=SPECS[spec])
-    label_rows(axes, [labels(term) for term in order])
-    axes.set_xlabel(f"Standardised effect, {interval}")
+    for held, own in shown.groupby(shown["q_value"] < 0.05):
+        colour, marker, label = (BLUE, "D", "q < 0.05") if held else (GREY, "o", "q ≥ 0.05")
+        intervals(axes, own.index, own, "estimate", color=colour, marker=marker, label=label)
+    label_rows(axes, [contrast(row, labels) for row in shown.itertuples()])
+    axes.set_xlabel(f"Effect in {unit(terms['family'].iloc[0])}\n(95% interval, not corrected)")
     legend_above(axes)
     return figure

@@ -1,12 +1,15 @@
-"""The null model and PluriHarms's four regressions, under each spec."""
+"""PluriHarms's regressions with their Lasso, and the step that adds the default tests to them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
+from harmspectrum.analyses.regressions.defaults import default_tests
+from harmspectrum.analyses.regressions.family import choose_family
+from harmspectrum.analyses.regressions.planned import read_terms
 from harmspectrum.analyses.regressions.predictors import Predictors, predictors
 from harmspectrum.analyses.regressions.specs import (
     PUBLISHED,
@@ -16,6 +19,7 @@ from harmspectrum.analyses.regressions.specs import (
     fit_spec,
     terms_of,
 )
+from harmspectrum.analyses.regressions.tables import FAMILY_NOTE
 from harmspectrum.errors import InputError
 from harmspectrum.progress import progress
 from harmspectrum.stats.false_discovery import q_values
@@ -37,18 +41,38 @@ class Regression:
     path: pd.DataFrame
 
 
-def regress(study: Study) -> dict[str, pd.DataFrame]:
-    notes = Notes()
-    data = predictors(study, notes)
-    fitted = [each for spec in ("published", "crossed") for each in fit_models(data, spec, notes)]
+def regress(
+    study: Study, family: str = "auto", terms: Sequence[str] = ()
+) -> dict[str, pd.DataFrame]:
+    """Run the default tests, and fit PluriHarms's linear models beside them."""
+    notes, linear = Notes(), Notes()
+    planned, (family, reason) = read_terms(study, terms), choose_family(study, family)
+    notes.add(FAMILY_NOTE, f"The default tests use the {family} family, {reason}.")
+    defaults = default_tests(predictors(study, notes, family), notes, planned)
+    data = predictors(study)
+    for name, reference in data.references.items():
+        linear.add(repr(name), f"Its categories are compared with {reference!r}.")
+    fitted = [each for spec in ("published", "crossed") for each in fit_models(data, spec, linear)]
     interactions = [each for each in fitted if each.model == "trait_by_feature"]
     paths = [each.path.assign(model=each.model, spec=each.spec) for each in fitted]
-    return {
+    rows = stack([*map(_coefficients, fitted), _slopes(interactions, data, linear)])
+    return defaults | {
         "fits": pd.DataFrame([_summary(each, data) for each in fitted]),
-        "coefficients": stack([*map(_coefficients, fitted), _slopes(interactions, data, notes)]),
+        "coefficients": stack(
+            [rows.assign(family="gaussian", is_default=False), defaults["coefficients"]]
+        ),
         "lasso_path": stack(paths),
-        "regression_notes": notes.table(),
+        "regression_notes": _joined(notes.table(), linear.table()),
     }
+
+
+def _joined(default: pd.DataFrame, linear: pd.DataFrame) -> pd.DataFrame:
+    """Add the notes that only the Lasso's linear models need, and say that they are theirs."""
+    own = linear[~linear["note"].isin(default["note"])]
+    own = own.assign(note="Under the linear specs of PluriHarms: " + own["note"].astype(str))
+    # What the default tests answered is not left out of the study.
+    unanswered = own["analysis"] == "null"
+    return stack([default, own.assign(left_out=own["left_out"] & unanswered)])
 
 
 def fit_models(
@@ -149,7 +173,7 @@ def estimates(fit: MixedFit) -> pd.DataFrame:
 
 
 def corrected(table: pd.DataFrame, n_not_kept: int) -> pd.Series:
-    """Q-values. Every candidate counts as a test, since the Lasso looked at each of them."""
+    """Return q-values. Every candidate counts as a test, since the Lasso looked at each of them."""
     p_values = table["p_value"].drop("intercept", errors="ignore")
     return pd.Series(q_values(p_values.to_numpy(), n_not_kept), p_values.index)
 
@@ -163,12 +187,11 @@ def _coefficients(each: Regression) -> pd.DataFrame:
         q_value=corrected(table, len(each.terms.candidates) - len(each.selected)),
         after_selection=bool(each.terms.candidates),
         selected=selected,
-        is_default=(each.spec == "crossed") & ~(selected & (each.model == "trait_by_feature")),
     ).reset_index()
 
 
 def _slopes(interactions: list[Regression], data: Predictors, notes: Notes) -> pd.DataFrame:
-    """The trait-by-feature terms that either spec kept, each in a fit of its own."""
+    """Test the trait-by-feature terms that either spec kept, each in a fit of its own."""
     kept = dict.fromkeys(term for each in interactions for term in each.selected)
     parts, rows = data.trait_by_feature(), []
     for term in progress(kept, "Random slopes"):
@@ -188,5 +211,4 @@ def _slopes(interactions: list[Regression], data: Predictors, notes: Notes) -> p
         q_value=corrected(table, len(parts) - len(table)),
         after_selection=True,
         selected=True,
-        is_default=True,
     ).reset_index()

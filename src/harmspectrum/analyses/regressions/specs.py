@@ -58,7 +58,7 @@ def fit_spec(frame: pd.DataFrame, model: str, spec: str, terms: Sequence[str]) -
 
 
 def fit_slopes(frame: pd.DataFrame, trait: str, feature: str, always: Sequence[str]) -> MixedFit:
-    """One trait-by-feature term, with the slopes whose chance variation could pass for it.
+    """Fit one trait-by-feature term, with the slopes whose chance variation could pass for it.
 
     Raters differ in how much a feature moves them, and items in how much a trait matters. Without
     those slopes, the term's test counts every rating as fresh evidence.

@@ -1,11 +1,13 @@
 """The steps that fit and draw the regressions."""
 
+from harmspectrum.analyses.regressions.settings import Regressions
 from harmspectrum.analyses.regressions.tables import TABLES
 from harmspectrum.declarations.steps import STUDY, Analysis, Figures, Step
 from harmspectrum.home import TAXONOMY
 
 ANALYSIS = Analysis(
     tables=TABLES,
+    settings={"regressions": Regressions},
     section_uses=(".words",),
     steps=(
         Step(
@@ -13,6 +15,7 @@ ANALYSIS = Analysis(
             function=".fits:regress",
             reads=STUDY,
             writes=tuple(TABLES),
+            settings=("regressions.family", "regressions.terms"),
             heavy=True,
         ),
         Figures(

@@ -17,7 +17,7 @@ def permutation_tests(robustness: pd.DataFrame) -> Figure:
     counts = tested[["p_published", "p_value", "p_permutation"]].lt(0.05).sum()
     models = list(tested["model"].unique())
     figure, panels = canvas(
-        f"Of {len(tested)} terms, p is under 0.05 for {counts['p_published']} by the published "
+        f"Of {len(tested)} terms, p is under 0.05 for {counts['p_published']} by the reconstructed "
         f"spec, {counts['p_value']} by the default test and {counts['p_permutation']} by "
         "permutation",
         3.5,

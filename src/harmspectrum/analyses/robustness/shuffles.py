@@ -23,7 +23,7 @@ class Shuffles:
         self.residuals = frame["rating"] - centre - self.effects["rater"] - self.effects["item"]
 
     def p_values(self, model: str, terms: list[str]) -> dict[str, float]:
-        """For the terms of one fit."""
+        """Return a p-value for each term of one fit."""
         if model == "trait_by_feature":
             parts = self.data.trait_by_feature()
             return {term: self._of_slopes(*parts[term]) for term in terms if term in parts}
@@ -33,7 +33,7 @@ class Shuffles:
         return self._of_means("rater", terms)
 
     def _of_means(self, unit: str, terms: list[str]) -> dict[str, float]:
-        """Each unit's mean rating, net of the other factor's effects, regressed on the terms."""
+        """Regress each unit's mean rating, net of the other factor's effects, on the terms."""
         if not terms:
             return {}
         frame, variances = self.data.frame, self.null.variances
@@ -52,7 +52,7 @@ class Shuffles:
         return dict(zip(terms, found, strict=True))
 
     def _of_slopes(self, trait: str, feature: str) -> float:
-        """Each rater's own slope on the feature, regressed on the trait."""
+        """Regress each rater's own slope on the feature on the trait."""
         frame = self.data.frame[["rater", trait, feature]].dropna()
         raters = frame["rater"]
         centred = frame[feature] - frame[feature].groupby(raters).transform("mean")

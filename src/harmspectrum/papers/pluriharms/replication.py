@@ -18,7 +18,7 @@ class Finding:
 
 
 def replicate(claims: Path, tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
-    """Check each claim. `ours` uses the reconstructed spec, and `default` our default spec."""
+    """Check each claim. `ours` uses the reconstructed spec, and `default` has both intercepts."""
     rows = []
     listed = pd.read_csv(claims, keep_default_na=False)  # "null" is the name of a model
     if "calibration" not in tables:
