@@ -29,9 +29,11 @@ def fitted(planted):
     return tables["fits"], tables["coefficients"]
 
 
-def test_a_kept_product_takes_its_default_test_from_the_slopes_spec(planted, fitted):
+def test_a_kept_product_has_its_slopes_spec_and_a_default_test_with_no_selection(planted, fitted):
     rows = fitted[1].query("term == 'age:gore'").set_index("spec")
-    assert rows["is_default"].to_dict() == {"published": False, "crossed": False, "slopes": True}
+    assert rows.index.tolist() == ["published", "crossed", "slopes", "gaussian_score"]
+    assert rows["is_default"].tolist() == [False, False, False, True]
+    assert rows["after_selection"].tolist() == [True, True, True, False]
     assert rows.at["slopes", "std_error"] > 2 * rows.at["crossed", "std_error"]
     direct = fit_mixed(
         predictors(planted).frame,
