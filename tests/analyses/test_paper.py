@@ -84,6 +84,19 @@ def test_two_traits_stay_significant_with_both_intercepts_and_neither_survives_c
     assert traits["q_value"].min() == approx(0.0228707 * 13 / 2, abs=1e-4)
 
 
+def test_the_default_tests_keep_the_traits_and_shrink_the_two_interactions(tables):
+    rows = tables["coefficients"].set_index(["model", "spec", "term"]).sort_index()
+    crossed = rows.loc["traits", "crossed"].drop("intercept")
+    assert dict(rows.loc["traits", "gaussian"]["p_value"]) == approx(dict(crossed["p_value"]))
+    found = rows.loc["trait_by_feature", "slopes"].query("q_value < 0.05")
+    default = rows.loc["trait_by_feature", "gaussian_score_item_mean"]
+    assert (default["estimate"] / found["estimate"]).dropna().tolist() == approx(
+        [0.6] * 2, abs=0.05
+    )
+    assert len(default) == 806
+    assert default["q_value"].min() > 0.05
+
+
 def test_verdicts_follow_the_tolerances(tables, claims, tmp_path):
     table = replicate(claims, tables).set_index("claim")
     assert table.at["BIC of the null model", "ours"] == approx(41_796.3, abs=0.05)
