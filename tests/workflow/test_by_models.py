@@ -94,7 +94,7 @@ def test_the_store_rebuilds_the_results_with_the_server_off_and_in_one_shard(pro
     project.config["studies"]["written"]["shards"] = 1
     before = [path.read_bytes() for path in paths]
     shutil.rmtree(project.results / "written")
-    project.run("rate", "results/written/analysis/agreement.parquet")
+    project.run("annotate", "rate", "results/written/analysis/agreement.parquet")
     assert [path.read_bytes() for path in paths] == before
     assert (
         table(project, "written", "agreement").set_index("metric").at["spearman_level", "value"]
