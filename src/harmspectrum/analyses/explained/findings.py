@@ -11,8 +11,8 @@ SPECS = {"published": "the reconstructed spec", "crossed": "the crossed spec"}
 
 def findings(results: StudyResults, labels: Labels) -> Iterator[str]:
     for model, rows in results.tables["explained"].groupby("model"):
-        if model == "traits":
-            # With no selection the specs differ little, so the default one speaks for both.
+        # Only PluriHarms has a paper to compare with. With no selection the specs differ little.
+        if model == "traits" or "replication" not in results.tables:
             rows = rows.sort_values("spec").head(1)
         sentences = [
             f"Under {SPECS[row.spec]}, the marginal R² of the {model} is {row.r2_marginal:.3f}, "
