@@ -1,11 +1,14 @@
 """What a job of the workflow leaves for the run's last lines."""
 
 import logging
+import multiprocessing
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
 from harmspectrum.errors import InputError
+from harmspectrum.parallel import repeat
 from harmspectrum.pipeline.job import log, running
 
 
@@ -35,3 +38,9 @@ def test_a_retry_that_succeeds_leaves_its_summary_in_place_of_the_error(log_file
         job.summary = "3 calls"
     assert summary.read_text() == "3 calls"
     assert not error.exists()
+
+
+def test_parallel_runs_leave_no_worker_for_a_forked_job_to_wait_for():
+    before = set(multiprocessing.active_children())
+    assert len(repeat(np.random.Generator.random, 4, seed=0, workers=2, label="Runs")) == 4
+    assert set(multiprocessing.active_children()) <= before

@@ -5,6 +5,7 @@ from typing import TypeVar
 
 import numpy as np
 from joblib import Parallel, cpu_count, delayed, parallel_config
+from joblib.externals.loky import get_reusable_executor
 
 from harmspectrum.progress import progress
 
@@ -18,4 +19,8 @@ def repeat(
     calls = (delayed(run)(rng) for rng in np.random.default_rng(seed).spawn(times))
     with parallel_config(backend="loky", inner_max_num_threads=1):
         results = Parallel(min(workers, cpu_count()), return_as="generator")(calls)
-        return list(progress(results, label, times))
+        try:
+            return list(progress(results, label, times))
+        finally:
+            # Or a forked job could not end until its idle workers did, five minutes later.
+            get_reusable_executor(reuse=True).shutdown(kill_workers=True)
