@@ -5,7 +5,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from harmspectrum import InputError
+from harmspectrum import InputError, read_study
 from harmspectrum.config.studies import TableStudy
 from harmspectrum.datasets.user.prompts import read_prompts
 from harmspectrum.datasets.user.study import import_study
@@ -170,3 +170,12 @@ def test_an_items_feature_may_never_differ(save):
     path = save("who,n,text,harm", "a,1,Hi,1", "b,1,Bye,1")
     with pytest.raises(InputError, match=r"If these are different items.*--item"):
         load(path, "n", text="text", differing_traits="first")
+
+
+def test_another_answer_is_not_offered_as_a_part_of_the_id_for_one_stray_repeat():
+    rows = pd.DataFrame({"who": range(30)}).merge(pd.DataFrame({"item": range(8)}), how="cross")
+    rows = pd.concat([rows, rows.head(1)], ignore_index=True)
+    rows = rows.assign(harm=rows.index % 5 + 1, intent=rows.index % 7)
+    with pytest.raises(InputError, match="--repeats") as raised:
+        read_study(rows, rater="who", item="item", rating="harm", scale=(1, 5))
+    assert "intent" not in str(raised.value)

@@ -8,6 +8,7 @@ import pandas as pd
 from harmspectrum.datasets.user.item_ids import advise_longer_id, id_columns, missing_parts
 from harmspectrum.datasets.user.options import option
 from harmspectrum.datasets.user.settings import Options
+from harmspectrum.datasets.user.words import looks_numeric
 from harmspectrum.errors import InputError, listing
 from harmspectrum.tables.notes import IMPORT, Notes
 
@@ -28,6 +29,9 @@ def number_repeats(
     parts = []
     if options.item:
         ignored = [*cells["column"].unique(), *filter(None, [options.position]), *options.traits]
+        if again.mean() < 0.01:
+            # A stray repeat differs in some other answer by chance, and such answers are numbers.
+            ignored += [name for name in table if looks_numeric(table[name].dropna()).all()]
         parts = missing_parts(table, pairs, ignored)
     if not options.repeats:
         rater, item = pairs[again].iloc[0]
