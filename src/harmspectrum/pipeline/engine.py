@@ -37,10 +37,11 @@ def run_step(step: Step, job: Job, study: Any, config: Config) -> None:
 
 def call(function: str, step: Step, job: Job, study: Any, config: Config, **others: Any) -> Any:
     """Call a function with what `step` offers it. `others` are offered too, and come first."""
+    files = {name: job.inputs[name] for name in step.files_of(study)}
     values = {
-        **{name: job.inputs[name] for name in step.files_of(study)},
+        **files,
         **setting_values(step.settings, study, config),
-        "files": {name: job.inputs[name] for name in step.files_of(study)},
+        "files": files,
         "settings": study,
         "workers": job.threads,
         "ask_of": lambda model: Chats(config)[model].ask,

@@ -10,6 +10,7 @@ from importlib import metadata
 from pathlib import Path
 
 from harmspectrum.errors import InputError
+from harmspectrum.tables.memory import store
 
 log = logging.getLogger(__name__)
 
@@ -49,9 +50,7 @@ def write_manifest(folder: Path, command: str | None = None) -> None:
             "report_sha256": checksum(report) if report.exists() else None,
         }
     text = json.dumps(manifest, indent=1, sort_keys=True)
-    partial = path.with_name(f".{path.name}.partial")
-    partial.write_text(text + "\n", encoding="utf-8")
-    partial.replace(path)
+    store(path, f"{text}\n".encode())
 
 
 def versions() -> dict[str, str]:

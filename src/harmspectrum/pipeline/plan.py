@@ -104,12 +104,9 @@ class Plan:
         return [step for analysis in self.analyses(name) for step in analysis.steps_for(study)]
 
     def inputs(self, step: Step, name: str) -> dict[str, str]:
-        def locate(table: str, other: str | None) -> Path:
-            return catalogue.table_path(RESULTS / (other or name), table)
-
         made = {table for each in self.steps(name) for table in each.writes}
-        found = wiring.inputs_of(step, self.folders[name], made, locate)
-        return named({key: self._as_input(Path(path)) for key, path in found.items()})
+        found = wiring.inputs_in_results(step, name, self.folders[name], made)
+        return named({key: self._as_input(path) for key, path in found.items()})
 
     def step_inputs(self, step: Step) -> Lookup:
         return lambda wildcards: self.inputs(step, wildcards.study)

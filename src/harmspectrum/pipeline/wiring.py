@@ -3,14 +3,16 @@
 from collections.abc import Callable, Collection, Iterable
 from operator import attrgetter
 from os import PathLike
+from pathlib import Path
 from typing import Any
 
 from pydantic_core import to_jsonable_python
 
-from harmspectrum.catalogue import TABLES
+from harmspectrum.catalogue import TABLES, table_path
 from harmspectrum.config.root import Config
 from harmspectrum.declarations.settings import Section
 from harmspectrum.declarations.steps import STUDY, Step
+from harmspectrum.home import RESULTS
 from harmspectrum.pipeline.digest import code_digest, module_file
 
 
@@ -30,6 +32,17 @@ def inputs_of(
         if other
     }
     return {name: locate(name, None) for name in own} | borrowed | dict(step.files_of(study))
+
+
+def inputs_in_results(
+    step: Step, name: str, study: Any, made: Collection[str] = ()
+) -> dict[str, Path]:
+    """Return each input of a step for the study `name`, where the workflow keeps it."""
+
+    def locate(table: str, other: str | None) -> Path:
+        return table_path(RESULTS / (other or name), table)
+
+    return {key: Path(path) for key, path in inputs_of(step, study, made, locate).items()}
 
 
 def setting_values(keys: Iterable[str], study: Any, config: Config) -> dict[str, Any]:

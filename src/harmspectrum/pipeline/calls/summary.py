@@ -15,7 +15,7 @@ from harmspectrum.pipeline.calls.building import count_building
 from harmspectrum.pipeline.engine import call
 from harmspectrum.pipeline.job import Job
 from harmspectrum.pipeline.spending import Chats
-from harmspectrum.pipeline.wiring import inputs_of
+from harmspectrum.pipeline.wiring import inputs_in_results
 
 
 def summary(chats: Chats) -> str:
@@ -56,11 +56,7 @@ def _count_analysis(analysis: Analysis, name: str, study: Any, chats: Chats) -> 
     An analysis whose later calls depend on earlier replies has a calls.py, which bounds them.
     """
     step = next(step for step in analysis.steps_for(study) if step.asks)
-
-    def locate(table: str, other: str | None) -> Path:
-        return catalogue.table_path(RESULTS / (other or name), table)
-
-    inputs = {key: Path(path) for key, path in inputs_of(step, study, (), locate).items()}
+    inputs = inputs_in_results(step, name, study)
     job, models = Job(inputs, {}, {}, code=""), dict.fromkeys(step.models_of(study))
     if not all(map(Path.exists, inputs.values())):
         yield from ((analysis.name, model, None) for model in models)
